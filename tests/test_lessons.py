@@ -42,6 +42,7 @@ def test_nothing_is_stored_that_github_cannot_show_or_a_student_should_not_see(n
     assert "widgets" not in read(SOLVED, name).metadata and WIDGET not in (SOLVED / name).read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_solved_lesson_runs_and_its_solutions_are_right(name, tmp_path):
     require(name != REAL_HADOOP or not missing(), missing())
@@ -50,6 +51,7 @@ def test_a_solved_lesson_runs_and_its_solutions_are_right(name, tmp_path):
     assert len(nbformat.writes(notebook).encode()) < MOST_BYTES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_students_copy_runs_with_blank_exercises_and_only_what_a_browser_has(name, tmp_path):
     notebook = read(STUDENT, name)

@@ -1,4 +1,4 @@
-"""What users wrote or stored with version 0.1.0 still works. The files beside this one are never edited."""
+"""What users wrote or stored with a released version still works. The files beside this one are never edited."""
 
 import json
 from pathlib import Path
@@ -16,7 +16,12 @@ HERE = Path(__file__).parent
 PROBLEMS = list(map(json.loads, (HERE / "homework.jsonl").read_text("utf-8").splitlines()))
 
 
-@pytest.mark.parametrize("page", sorted(HERE.glob("examples/*.txt")), ids=lambda page: page.stem)
+def name_of(path):
+    return str(path.relative_to(HERE))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", sorted(HERE.glob("**/examples/*.txt")), ids=name_of)
 def test_the_docs_examples_run(page, tmp_path, monkeypatch):
     code = page.read_text("utf-8")
     require("run_on_" not in code or not missing(), missing())
@@ -24,7 +29,8 @@ def test_the_docs_examples_run(page, tmp_path, monkeypatch):
     exec(compile(code, page.name, "exec"), {"__name__": "__main__"})
 
 
-@pytest.mark.parametrize("lesson", sorted(HERE.glob("lessons/*.ipynb")), ids=lambda lesson: lesson.stem)
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", sorted(HERE.glob("**/lessons/*.ipynb")), ids=name_of)
 def test_a_students_saved_lesson_runs(lesson, tmp_path):
     notebook = nbformat.read(lesson, 4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell("import sys; sys.modules['pyspark'] = None"))
