@@ -1,4 +1,4 @@
-"""What users wrote or stored with a released version still works. The files beside this one are never edited."""
+"""What users wrote or stored with a release still works. The files beside this one are never edited."""
 
 import json
 from pathlib import Path
