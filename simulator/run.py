@@ -122,4 +122,4 @@ class Run:
         from .views.player.display import embed
         from .views.player.playback import Playback
 
-        return embed(self, Playback(self).storyboard())._repr_mimebundle_()
+        return embed(self, Playback(self).storyboard(code=True))._repr_mimebundle_()

@@ -51,7 +51,9 @@ class Experiment:
         adds_rarer_knobs: bool,
         encoding: str,
         limits: Limits,
+        ring: bool,
     ) -> None:
+        self._ring = ring
         self.example, self._limits, config = example, limits, example.config
         self.changed: Callable[[str], None] = lambda name: None
         self.corrected = Corrections([*parts_of(example.job).values(), *example.combiners.values()])
@@ -126,8 +128,10 @@ class Experiment:
             try:
                 run = simulate(job, self.input.files(), config, limits=self._limits)
             except DiskFull as full:
-                return Result(of_error(full), full, full.run, *_playable(full.run, follow), config)
-            return Result(of_run(run), None, run, *_playable(run, follow), config)
+                return Result(
+                    of_error(full), full, full.run, *_playable(full.run, follow, self._ring), config
+                )
+            return Result(of_run(run), None, run, *_playable(run, follow, self._ring), config)
         except BaseException as error:
             return Result(of_error(error, self.example.reads), error, config=config)
 
@@ -150,12 +154,12 @@ class Experiment:
         return carried
 
 
-def _playable(run: Run, follow: Any) -> tuple[Storyboard, str]:
+def _playable(run: Run, follow: Any, ring: bool) -> tuple[Storyboard, str]:
     playback = Playback(run)
     try:
-        return playback.storyboard(follow, start="end"), ""
+        return playback.storyboard(follow, start="end", ring=ring, code=True), ""
     except SimulatorError as no_such_key:
-        return playback.storyboard(start="end"), str(no_such_key)
+        return playback.storyboard(start="end", ring=ring, code=True), str(no_such_key)
 
 
 def parts_of(job: Job) -> dict[str, Any]:

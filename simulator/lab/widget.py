@@ -45,6 +45,7 @@ class Lab(w.VBox):  # type: ignore[misc]
 
     `combiners` are those to switch between, by label. `knobs` lists the controls to show, or maps each to
     its stops: `knobs={"buffer_bytes": [192, 320, 512]}`. `follow` is the key that the player lights up.
+    `ring` draws the buffer as Hadoop's ring.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Lab(w.VBox):  # type: ignore[misc]
         combiners: Combiners | None = None,
         knobs: Knobs | None = None,
         follow: Any = None,
+        ring: bool = False,
         encoding: str = "utf-8",
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
@@ -66,7 +68,7 @@ class Lab(w.VBox):  # type: ignore[misc]
             self._stops.setdefault("combiner", None)
         examples = EXAMPLES if job is None else {job if isinstance(job, str) else "": first}
         self._experiments = {
-            name: Experiment(example, self._stops, knobs is None, encoding, limits)
+            name: Experiment(example, self._stops, knobs is None, encoding, limits, ring)
             for name, example in examples.items()
         }
         self._example = Control("menu", "Example", as_labelled(examples))

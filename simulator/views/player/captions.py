@@ -186,7 +186,8 @@ def _map_output(event: e.MapOutput, config: Config) -> TaskStep:
         return TaskStep("map", "Map", caption)
     metadata = event.buffer_after - event.buffer_before - event.size
     cost = f"{amount(event.size, 'byte')} of data and {metadata} of metadata"
-    return TaskStep("map", "Map", f"The mapper emits {record}, which waits in the buffer, taking {cost}.")
+    caption = f"The mapper emits {record}, which waits in the buffer."
+    return TaskStep("map", "Map", caption, ring_note=f"It takes {cost}.")
 
 
 def _why_spill(event: e.SpillStart, config: Config) -> str:
@@ -194,11 +195,7 @@ def _why_spill(event: e.SpillStart, config: Config) -> str:
     match event.reason:
         case "soft limit":
             unused = event.claimed_bytes - event.held_bytes - METADATA_BYTES
-            gap = (
-                f"With {byte_size(unused)} lost to a gap in the ring, one"
-                if unused >= METADATA_BYTES
-                else "One"
-            )
+            gap = f"With {byte_size(unused)} lost to a gap, one" if unused >= METADATA_BYTES else "One"
             limit = f"its soft limit of {percent(config)}"
             return f"{gap} more record would take the buffer to {limit}, so {records}."
         case "buffer full":

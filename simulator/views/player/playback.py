@@ -63,9 +63,11 @@ class Playback:
         start: Start = None,
         view: View | None = None,
         plain: bool = False,
+        ring: bool = False,
+        code: bool = False,
     ) -> Storyboard:
         run, keys, stops = self.run, self.keys_to_follow(follow, predict), _stops(predict)
-        self._check(view, plain, bool(stops) or isinstance(start, Stop))
+        self._check(view, bool(stops) or isinstance(start, Stop), plain=plain, ring=ring, code=code)
         most = MOST_KEYS if self.zoomed_out else MENU_KEYS
         offered = list(distinct([*keys, *self.run_keys.most_telling(most)], most).values())
         positions, run_keys = run.trace.key_positions(offered), self.run_keys
@@ -74,7 +76,7 @@ class Playback:
         )
         board = steps.storyboard()
         numbers = list(map(steps.key_number, offered))
-        board.plain, board.follow = plain, numbers[0] if keys else None
+        board.plain, board.ring, board.follow = plain, ring, numbers[0] if keys else None
         board.menu = numbers if self.zoomed_out else sorted(numbers, key=lambda key: board.keys[key].label)
         board.questions = sorted((stop.ask(run, board) for stop in stops), key=lambda asked: asked.before)
 
@@ -98,12 +100,13 @@ class Playback:
         board._still = lambda: _still(run, *shown, event)
         return board
 
-    def _check(self, view: object, plain: object, has_stops: bool) -> None:
+    def _check(self, view: object, has_stops: bool, **switches: object) -> None:
         if view is not None and view not in get_args(View):
             raise SimulatorError(f'view is {brief(view)}. Make it "cluster", "task" or "key".')
-        if not isinstance(plain, bool):
-            raise SimulatorError(f"plain is {brief(plain)}. Make it True or False.")
-        if plain and view not in (None, "cluster"):
+        for name, value in switches.items():
+            if not isinstance(value, bool):
+                raise SimulatorError(f"{name} is {brief(value)}. Make it True or False.")
+        if switches["plain"] and view not in (None, "cluster"):
             raise SimulatorError(f"Only the cluster view has a plain form. Leave out plain or view={view!r}.")
         if has_stops and self.zoomed_out:
             raise SimulatorError(

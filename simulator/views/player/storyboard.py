@@ -158,6 +158,8 @@ class TaskStep(Step):
     task: int = 0
     """Among the storyboard's `tasks`."""
     starts_spill: bool = False
+    ring_note: str = ""
+    """Follows the caption when the ring is drawn."""
     ring: Ring | None = None
     line: int | None = None
     """Where the input has got to."""
@@ -279,6 +281,8 @@ class Storyboard:
     zoomed_out: bool
     view: View = "task"
     plain: bool = False
+    ring: bool = False
+    """Whether the buffer is drawn as Hadoop's ring, or as a gauge."""
     start: int = 0
     """A step of that view."""
     follow: int | None = None

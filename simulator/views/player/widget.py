@@ -49,6 +49,7 @@ class Player(anywidget.AnyWidget):
     `start` is where to open: a step's number, "end" or a `Stop`.
     `view` is "cluster", "task" or "key". Without it, the player opens in the one that suits the run.
     `plain` shows only map, shuffle and reduce on the cluster.
+    `ring` draws the buffer as Hadoop's ring, with its equator and metadata, in place of a gauge.
     """
 
     _esm, _css = SCRIPT + RENDER, CSS_COLOURS + STYLE
@@ -63,21 +64,24 @@ class Player(anywidget.AnyWidget):
         start: Start = None,
         view: View | None = None,
         plain: bool = False,
+        ring: bool = False,
+        code: bool = True,
     ) -> None:
         self._display_id = ""
         super().__init__()
         playback = Playback(run)
-        self.run, self.storyboard = run, playback.storyboard(follow, predict, start, view, plain)
+        self._switches = {"plain": plain, "ring": ring, "code": code}
+        self.run, self.storyboard = run, playback.storyboard(follow, predict, start, view, **self._switches)
         self._follow, self._at_end = playback.keys_to_follow(follow, predict), start == "end"
 
     def show(self, run: Run) -> None:
         """Swap in another run. The view stays, and so do the followed key and being at the end."""
-        playback, old = Playback(run), self.storyboard
+        playback, view = Playback(run), self.storyboard.view
         self._follow = playback.keys_to_follow(
             [key for key in self._follow if key in playback.run_keys] or None
         )
         start: Start = "end" if self._at_end else None
-        self.run, self.storyboard = run, playback.storyboard(self._follow, (), start, old.view, old.plain)
+        self.run, self.storyboard = run, playback.storyboard(self._follow, (), start, view, **self._switches)
         if self.comm:
             self._packed = pack(self.storyboard)
         if self._display_id:

@@ -19,12 +19,13 @@ class Narration {
     this.node = div("narration", this.title, this.caption, this.cards);
   }
 
-  show(scene, { title, caption, tone }, call, reply) {
+  show(scene, { title, caption, tone, ring_note: ringNote }, call, reply) {
     this.question = null;
     this.node.dataset.tone = tone;
     this.title.textContent = title;
     const said = reply && [span(["reply", reply.right === false && "missed"], reply.text), " "];
-    show(this.caption, said, caption, call && span("spoken", ` ${call.given} gives ${call.emitted}.`));
+    const note = scene.board.ring && ringNote && ` ${ringNote}`;
+    show(this.caption, said, caption, note, call && span("spoken", ` ${call.given} gives ${call.emitted}.`));
     this.caption.classList.toggle("clp-long", this.caption.textContent.length > (call ? 130 : 170));
     const inspect = () => scene.details.tellCall(scene.board, call);
     show(this.cards, call && drawCall(scene, call, `${call.given} → ${call.emitted}`, inspect));

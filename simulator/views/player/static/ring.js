@@ -1,7 +1,26 @@
-// The buffer as a ring: data grows clockwise from the equator, and metadata the other way.
+// The buffer: a gauge that fills to a mark or, on request, Hadoop's ring.
 
 const RING_BOX = 136;
 
+const drawBuffer = (board, ring) => (board.ring ? drawRing : drawLevel)(board, ring);
+
+// The record that would reach the mark is drawn too, since it is what starts the spill.
+function drawLevel({ buffer }, ring) {
+  const share = (bytes) => `${(100 * bytes) / buffer.size}%`;
+  return div(
+    ["level", ring.full && "full"],
+    div(null, span("held", ring.held), span("muted", ` of ${buffer.size_label}`)),
+    div(
+      "gauge",
+      html("div", null, { style: `width: ${share(ring.data + ring.metadata)}` }),
+      html("div", "next", { style: `width: ${share(ring.next_slot)}` }),
+      html("span", "limit", { style: `left: ${share(buffer.soft_limit)}` }),
+    ),
+    div("legend", legendEntry("limit", `soft limit, ${buffer.limit_label}`)),
+  );
+}
+
+// Data grows clockwise from the equator, and metadata the other way.
 function drawRing(board, ring) {
   const { size, soft_limit: softLimit } = board.buffer;
   const [radius, thickness, centre] = [53, 20, { x: RING_BOX / 2, y: RING_BOX / 2 }];
@@ -41,7 +60,7 @@ function drawRing(board, ring) {
     tick("ring-limit", limitEnd, 3),
     tick("ring-equator", 0, 5),
   );
-  const held = div("ring-centre", div("ring-held", ring.held), div("muted", `of ${board.buffer.size_label}`));
+  const held = div("ring-centre", div("held", ring.held), div("muted", `of ${board.buffer.size_label}`));
   const names = {
     data: "data",
     metadata: "metadata",

@@ -111,7 +111,7 @@ function recordColumns(scene) {
   }
   if (map !== null && board.buffer) {
     const filling = ring && (phase === "map" || phase === "spill" || ring.data > 0);
-    const content = filling && [drawRing(board, ring), drawBoxes(scene, "buffer", [map])];
+    const content = filling && [drawBuffer(board, ring), drawBoxes(scene, "buffer", [map])];
     columns.push(column("buffer", "Buffer", "in memory", at("buffer"), content));
     columns.push(draw("disk", "Disk", `of ${maps > 1 ? `map task ${map}` : "the map task"}`, [map]));
   }

@@ -83,7 +83,7 @@ function totalColumns(scene) {
   const { phase, ring, task } = board.steps[step];
   const table = board.tables[board.steps[step].table];
   const map = board.tasks[1]?.side === "map" ? task : 0;
-  const buffer = ring && (phase === "map" || phase === "spill") && drawRing(board, ring);
+  const buffer = ring && (phase === "map" || phase === "spill") && drawBuffer(board, ring);
   const note = `of ${board.tasks[map]?.name}: a bar for each spill`;
   return [
     column("flow", "Records", "in the job so far", false, buffer, drawFlow(scene)),
