@@ -21,7 +21,7 @@ _LAZY = {
     "compare": "views.comparison",
     "explain_counters": "views.counter_table",
     "keys_by_spill": "views.spill_table",
-    "lineage_figure": "views.lineage",
+    "lineage_figure": "views.key.figure",
     "sweep": "views.sweep",
     "read_table": "files.tables",
     "check_combiner": "teaching.checker",

@@ -101,7 +101,7 @@ class Run:
 
     def to_gif(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Save the animation as a GIF."""
-        from .views.gif_export import to_gif
+        from .views.key.gif import to_gif
 
         to_gif(self, path, **options)
 

@@ -28,7 +28,7 @@ from ..run import Run
 from ..simulation import check_arguments, simulate
 from ..trace.progress import BAR_AFTER_SECONDS
 from ..wording import amount, brief
-from .figure import StillFigure
+from .still_figure import StillFigure
 from .theme import INK, WRONG
 
 MOST_VALUES = 10_000

@@ -19,7 +19,7 @@ from simulator import (
     sweep,
 )
 from simulator.teaching.examples import count
-from simulator.views.key_layout import key_layout
+from simulator.views.key.layout import key_layout
 from tests.benchmarks.workloads import total, words, zipf_text
 
 JOB = Job(words, total, count)

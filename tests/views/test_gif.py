@@ -5,9 +5,8 @@ from PIL import Image, ImageSequence
 
 from simulator import Config, Job, LimitExceeded, SimulatorError, Stop, lineage_figure, simulate, sweep
 from simulator.teaching.examples import sales, total
-from simulator.views import gif_export
-from simulator.views.key_layout import key_layout
-from simulator.views.lineage import Drawing, followed, layout_still
+from simulator.views.key.figure import Drawing, followed, layout_still
+from simulator.views.key.layout import key_layout
 from tests.recorded import replay
 from tests.views.shown import stopped_run
 
@@ -77,7 +76,7 @@ def test_no_combine_is_skipped(gif, said):
 
 
 def test_too_many_combines_are_refused(gif, monkeypatch):
-    monkeypatch.setattr(gif_export, "MOST_PAGES", 0)
+    monkeypatch.setattr("simulator.views.key.gif.MOST_PAGES", 0)
     with pytest.raises(LimitExceeded, match="rarer key"):
         gif(many_spills())
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from simulator import Command, Config, Job, simulate
 from simulator.teaching.examples import FABLE, mean, mean_as_one_reading, readings, sales, total, words
-from simulator.views.key_layout import key_layout
-from simulator.views.key_text import WIDTH, Values, around
+from simulator.views.key.layout import key_layout
+from simulator.views.key.text import WIDTH, Values, around
 from tests.recorded import CASES, NAMED, replay
 from tests.views.shown import BUGGY, stopped_run
 

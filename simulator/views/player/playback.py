@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from ...errors import SimulatorError
 from ...run import Run
 from ...wording import brief
-from ..key_layout import KeyLayout, key_layout, keyless_layout
+from ..key.layout import KeyLayout, key_layout, keyless_layout
 from ..keys import distinct, no_such_key
 from ..labels import label
 from ..theme import OTHER
@@ -134,7 +134,7 @@ class Playback:
 
 
 def _still(run: Run, layout: KeyLayout, colour: str, event: int) -> bytes:
-    from ..lineage import layout_still  # Only this needs matplotlib.
+    from ..key.figure import layout_still  # Only this needs matplotlib.
 
     return layout_still(run, layout, colour, event)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...run import Run
-from ..key_layout import KeyLayout
+from ..key.layout import KeyLayout
 from .storyboard import Phase, Record, Step, Story, Tone
 
 PHASES: dict[str, Phase] = {"Spills": "spill", "Merge": "merge", "Shuffle": "shuffle", "Reduce": "reduce"}

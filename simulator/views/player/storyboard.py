@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...trace.events import Side
-from .. import key_layout
+from ..key import layout as key_layout
 
 NEVER = 1 << 30
 """A step that does not come."""

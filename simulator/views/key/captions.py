@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ..records.copies import hashable
-from ..run import Run
-from ..trace.story import Step as Stage
-from ..trace.story import Story
-from ..wording import amount
-from .key_text import KeyText, quoted
+from ...records.copies import hashable
+from ...run import Run
+from ...trace.story import Step as Stage
+from ...trace.story import Story
+from ...wording import amount
+from .text import KeyText, quoted
 
 Place = Literal["spill", "merge", "shuffle", "reduce"]
 LONGEST_LIST = 40

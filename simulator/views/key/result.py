@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..records.copies import hashable
-from ..run import Run
-from ..trace.events import Call
-from ..trace.story import Story
-from ..verdict.answers import Difference
-from ..verdict.loss import first_loss
-from ..wording import amount
-from .key_text import MOST_IN_FULL, WIDTH, KeyText, joined, quoted, wrapped
-from .labels import labels_apart
+from ...records.copies import hashable
+from ...run import Run
+from ...trace.events import Call
+from ...trace.story import Story
+from ...verdict.answers import Difference
+from ...verdict.loss import first_loss
+from ...wording import amount
+from ..labels import labels_apart
+from .text import MOST_IN_FULL, WIDTH, KeyText, joined, quoted, wrapped
 
 Mark = Literal["", "right", "wrong"]
 

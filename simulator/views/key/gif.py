@@ -12,14 +12,14 @@ from typing import Any, Literal
 from PIL import Image
 from tqdm.auto import tqdm
 
-from ..errors import LimitExceeded, SimulatorError
-from ..files.saving import save
-from ..run import Run
-from ..wording import brief
-from .figure import drawable
-from .key_layout import KeyLayout
-from .lineage import GAP, MONOSPACED, Drawing, followed
-from .player import Stop
+from ...errors import LimitExceeded, SimulatorError
+from ...files.saving import save
+from ...run import Run
+from ...wording import brief
+from ..player import Stop
+from ..still_figure import drawable
+from .figure import GAP, MONOSPACED, Drawing, followed
+from .layout import KeyLayout
 
 MOST_PAGES = 200
 PAGE_SECONDS, LAST_MILLISECONDS = 3, 5000

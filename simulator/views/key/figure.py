@@ -12,12 +12,12 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from PIL import Image
 
-from ..records.copies import hashable
-from ..run import Run
-from .figure import FONT, StillFigure, drawable
-from .key_layout import MOST_LISTED, Box, KeyLayout, key_layout, keyless_layout
-from .keys import checked
-from .theme import INK, OTHER, RIGHT, WRONG, KeyColours, key_colours, key_counts
+from ...records.copies import hashable
+from ...run import Run
+from ..keys import checked
+from ..still_figure import FONT, StillFigure, drawable
+from ..theme import INK, OTHER, RIGHT, WRONG, KeyColours, key_colours, key_counts
+from .layout import MOST_LISTED, Box, KeyLayout, key_layout, keyless_layout
 
 # In inches. Boxes hold monospaced text, so their sizes follow from counting letters.
 LETTER, LINE, PADDING, GAP, ROW_GAP, NARROWEST = 0.111, 0.24, 0.13, 0.5, 0.16, 7

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import Any
 
-from ..records.copies import hashable
-from ..trace.events import Call
-from ..trace.queries import Trace
-from ..trace.story import Step as Stage
-from ..wording import amount
-from .labels import label
+from ...records.copies import hashable
+from ...trace.events import Call
+from ...trace.queries import Trace
+from ...trace.story import Step as Stage
+from ...wording import amount
+from ..labels import label
 
 WIDTH = 28
 """Characters in a line of a box."""

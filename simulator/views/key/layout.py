@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from itertools import groupby, islice, pairwise
 from typing import Any, Literal, TypeVar
 
-from ..run import Run
-from ..trace import events as e
-from ..trace.story import Step as Stage
-from ..wording import amount
-from .key_captions import Captions, Place
-from .key_result import Mark, result_of
-from .key_text import LONGEST_LINE, WIDTH, KeyText
-from .keys import checked, no_such_key
-from .labels import label
+from ...run import Run
+from ...trace import events as e
+from ...trace.story import Step as Stage
+from ...wording import amount
+from ..keys import checked, no_such_key
+from ..labels import label
+from .captions import Captions, Place
+from .result import Mark, result_of
+from .text import LONGEST_LINE, WIDTH, KeyText
 
 T = TypeVar("T")
 COLUMNS = {
