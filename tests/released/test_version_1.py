@@ -13,7 +13,11 @@ from simulator.teaching.homework import homework
 from tests.needs import require
 
 HERE = Path(__file__).parent
-PROBLEMS = list(map(json.loads, (HERE / "homework.jsonl").read_text("utf-8").splitlines()))
+PROBLEMS = [
+    json.loads(line)
+    for path in sorted(HERE.glob("**/homework.jsonl"))
+    for line in path.read_text("utf-8").splitlines()
+]
 
 
 def name_of(path):
@@ -53,7 +57,8 @@ def test_a_spark_recording_opens_whole():
 
 @pytest.mark.parametrize("stored", PROBLEMS, ids=lambda stored: ascii(stored["seed"]))
 def test_a_seed_keeps_its_problem_and_its_answers(stored):
-    problem = homework(stored["seed"])
+    problem = homework(stored["seed"], stored.get("course"))
+    assert f"yield word, {stored.get('combiner', 'len(values)')}\n" in problem.code
     assert list(problem.inputs) == stored["inputs"]
     assert problem.config == Config(buffer_bytes=stored["buffer_bytes"])
     assert (problem.word, list(problem.spill)) == (stored["word"], stored["spill"])
