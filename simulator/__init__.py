@@ -25,7 +25,7 @@ _LAZY = {
     "sweep": "views.sweep",
     "read_table": "files.tables",
     "check_combiner": "teaching.checker",
-    "read_counters": "teaching.counter_dumps",
+    "read_counters": "teaching.counters.dumps",
     "run_on_hadoop": "real.hadoop",
     "run_on_spark": "real.spark",
 }

@@ -1,4 +1,4 @@
-"""The `combiner-lab` command. Each of its commands is a module here, with a `main(arguments)`."""
+"""The `combiner-lab` command. Each of its commands is a module with a `main(arguments)`."""
 
 import sys
 from collections.abc import Sequence
@@ -8,10 +8,11 @@ from io import TextIOWrapper
 from ..errors import SimulatorError
 
 COMMANDS = {
-    "streaming": "Run Hadoop Streaming scripts, with the arguments of `mapred streaming`.",
-    "lessons": "Copy the lessons to a folder, and open them in JupyterLab.",
-    "site": "Build the course as a static site.",
-    "marks": "Mark a spreadsheet of homework answers.",
+    "streaming": ("cli.streaming", "Run Hadoop Streaming scripts, with the arguments of `mapred streaming`."),
+    "lessons": ("cli.lessons", "Copy the lessons to a folder, and open them in JupyterLab."),
+    "site": ("cli.site", "Build the course as a static site."),
+    "homework": ("teaching.homework.answer_key", "Write the homework's answer key and sheets for a class."),
+    "marks": ("teaching.homework.marks", "Mark a spreadsheet of homework answers."),
 }
 
 
@@ -21,14 +22,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if name not in COMMANDS:
         asked = name in ("-h", "--help")
-        listed = "".join(f"\n  {command:10} {about}" for command, about in COMMANDS.items())
+        listed = "".join(f"\n  {command:10} {about}" for command, (_, about) in COMMANDS.items())
         usage = f"Usage: combiner-lab COMMAND [ARGUMENTS], or COMMAND --help\n{listed}"
         print(
             usage if asked else f"There is no command {name!r}. {usage}", file=None if asked else sys.stderr
         )
         return 0 if asked else 2
+    module, _ = COMMANDS[name]
     try:
-        return int(import_module(f".{name}", __name__).main(rest))
+        return int(import_module(f"simulator.{module}").main(rest))
     except SimulatorError as error:
         print(error, file=sys.stderr)
         return 2

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from simulator.teaching.answer_key import main
+from simulator import SimulatorError
 from simulator.teaching.homework import homework
+from simulator.teaching.homework.answer_key import main
 
 
 @pytest.fixture(autouse=True)
@@ -119,7 +120,7 @@ def test_a_course():
 def test_the_class_list_is_not_written_over_through_a_link(link, options):
     Path("class.csv").touch()
     link("class.csv", "link")
-    with pytest.raises(SystemExit, match=r"different files|is an input"):
+    with pytest.raises(SimulatorError, match=r"different files|is an input"):
         key_for("Ada\n", *options, "--overwrite")
     assert Path("link").read_text() == "Ada\n"
 
@@ -141,7 +142,7 @@ def test_a_repeat_is_reported(capsys):
 
 
 def test_another_encoding():
-    with pytest.raises(SystemExit, match='--encoding "cp1252"'):
+    with pytest.raises(SimulatorError, match='--encoding "cp1252"'):
         key_for("Zoë\n", encoding="cp1252")
     assert key_for("Zoë\n", "--encoding", "cp1252", encoding="cp1252")[0]["student"] == "Zoë"
 
@@ -164,7 +165,7 @@ def test_another_encoding():
     ],
 )
 def test_what_is_refused(text, options, message):
-    with pytest.raises(SystemExit, match=message):
+    with pytest.raises(SimulatorError, match=message):
         key_for(text, *options)
     assert [path.name for path in Path().iterdir()] == ["class.csv"]
     assert Path("class.csv").read_bytes() == text.encode()
@@ -173,7 +174,7 @@ def test_what_is_refused(text, options, message):
 def test_a_key_with_marks_in_it_is_not_overwritten():
     assert key_for("Ada\n") == key_for("Ada\n")
     Path("answer-key.csv").write_text("my marks")
-    with pytest.raises(SystemExit, match="--overwrite"):
+    with pytest.raises(SimulatorError, match="--overwrite"):
         key_for("Ada\n")
     assert Path("answer-key.csv").read_text() == "my marks"
     assert len(key_for("Ada\n", "--overwrite")) == 1

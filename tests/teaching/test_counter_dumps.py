@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator import Job, SimulatorError, increment_counter, read_counters, simulate
-from simulator.teaching.counter_names import DISPLAY_NAMES
+from simulator.teaching.counters.names import DISPLAY_NAMES
 from tests.recorded import FABLE, replay
 from tests.recorded.jobs import total
 

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import Job, SimulatorError, simulate
-from simulator.teaching.homework import BUGS, homework
-from simulator.teaching.homework_questions import questions
+from simulator.teaching.homework import homework
+from simulator.teaching.homework.problems import BUGS
+from simulator.teaching.homework.questions import questions
 
 seeds = st.integers() | st.text(st.characters(categories=["L", "N"]), min_size=1).filter(str.isalnum)
 

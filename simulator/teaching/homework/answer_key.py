@@ -1,15 +1,13 @@
 """The command that writes a class's answer key, and its problem sheets."""
 
-import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import SimulatorError
-from ..wording import amount
+from ...wording import amount
 from .class_files import add_options, as_csv, open_export, write_files
 from .class_list import Student, read_class_list
-from .homework import Problem, homework
+from .problems import Problem, homework
 
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Combiner Lab homework</title>
@@ -24,22 +22,16 @@ pre ~ p {{ padding-bottom: 2.2em }}
 """
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: Sequence[str]) -> int:
     parser = ArgumentParser(
-        prog="python -m simulator.teaching.homework",
+        prog="combiner-lab homework",
         description="Write the homework's answer key for a class, as CSV.",
     )
     parser.add_argument("class_list", type=Path, help="one name or id on each line, or a CSV with a header")
     parser.add_argument("key", type=Path, nargs="?", default="answer-key.csv", help="default: answer-key.csv")
     parser.add_argument("--sheets", type=Path, metavar="FILE.html", help="also write a page for each student")
     add_options(parser)
-    try:
-        _write(parser.parse_intermixed_args(arguments))
-    except SimulatorError as error:
-        sys.exit(str(error))
-
-
-def _write(options: Namespace) -> None:
+    options = parser.parse_intermixed_args(arguments)
     file = open_export(options.class_list, options.encoding)
     students = read_class_list(file, options.column, print)
     problems = {student: homework(student.seed, options.course) for student in students}
@@ -48,6 +40,7 @@ def _write(options: Namespace) -> None:
     ]
     write_files(files, [file], options.overwrite)
     print(f"Wrote {' and '.join(str(path) for path, _ in files)} for {amount(len(problems), 'student')}.")
+    return 0
 
 
 def _key(problems: dict[Student, Problem]) -> bytes:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from io import StringIO
 from pathlib import Path
 
-from ..errors import SimulatorError
-from ..files.inputs import InputFile
-from ..files.saving import save
-from ..files.tables import open_table
+from ...errors import SimulatorError
+from ...files.inputs import InputFile
+from ...files.saving import save
+from ...files.tables import open_table
 
 
 def add_options(parser: ArgumentParser) -> None:

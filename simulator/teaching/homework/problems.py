@@ -1,7 +1,4 @@
-"""Seeded homework: each student gets a problem of their own, and the engine computes its answers.
-
-Run as a command, it writes the answer key for a class list: python -m simulator.teaching.homework --help
-"""
+"""A seed makes a problem, and the engine computes its answers."""
 
 from __future__ import annotations
 
@@ -15,15 +12,15 @@ from numbers import Integral
 from textwrap import fill, indent
 from typing import NamedTuple, TypeVar
 
-from ..config import Config
-from ..errors import SimulatorError
-from ..job import Job
-from ..run import Run
-from ..simulation import simulate
-from ..views import html
-from ..wording import brief
-from .examples import total, words
-from .homework_questions import Feedback, Question, mark, questions
+from ...config import Config
+from ...errors import SimulatorError
+from ...job import Job
+from ...run import Run
+from ...simulation import simulate
+from ...views import html
+from ...wording import brief
+from ..examples import total, words
+from .questions import Feedback, Question, mark, questions
 
 T = TypeVar("T")
 
@@ -203,9 +200,3 @@ class _Dice:
     def pick(self, choices: Sequence[T]) -> T:
         self._state = sha256(self._state).digest()
         return choices[int.from_bytes(self._state) % len(choices)]
-
-
-if __name__ == "__main__":
-    from .answer_key import main
-
-    main()

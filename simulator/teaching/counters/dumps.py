@@ -13,15 +13,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..counters import FRAMEWORK, MAP_INPUT_RECORDS, MAP_OUTPUT_RECORDS, REDUCE_INPUT_RECORDS, Counters
-from ..errors import SimulatorError
-from ..files.inputs import load
-from ..wording import brief
-from .counter_columns import MAP_SIDE, job_columns
-from .counter_explanation import Dump, JobCounters
-from .counter_lines import cells_of, readings
-from .counter_log import JobLog
-from .counter_rows import FRAMEWORK_GROUP, Row, messages_and_rows
+from ...counters import FRAMEWORK, MAP_INPUT_RECORDS, MAP_OUTPUT_RECORDS, REDUCE_INPUT_RECORDS, Counters
+from ...errors import SimulatorError
+from ...files.inputs import load
+from ...wording import brief
+from .columns import MAP_SIDE, job_columns
+from .explanation import Dump, JobCounters
+from .lines import cells_of, readings
+from .log import JobLog
+from .rows import FRAMEWORK_GROUP, Row, messages_and_rows
 
 # These are for text in lower case.
 HEADING = re.compile(

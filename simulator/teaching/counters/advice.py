@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from math import ceil
 
-from .. import counters as c
-from ..config import DEFAULT_CONFIG, MIB
-from ..engine.ring import METADATA_BYTES
+from ... import counters as c
+from ...config import DEFAULT_CONFIG, MIB
+from ...engine.ring import METADATA_BYTES
 
 WORTH_SAVING = 0.1
 """Extra records through the disk matter from this share of the map output."""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..counters import FRAMEWORK
-from ..errors import SimulatorError
-from ..wording import brief
-from .counter_rows import QUANTITY, WHOLE, Row
+from ...counters import FRAMEWORK
+from ...errors import SimulatorError
+from ...wording import brief
+from .rows import QUANTITY, WHOLE, Row
 
 MAP_SIDE = {name for name in FRAMEWORK if name.startswith("Map ")}
 SIDES = ["map", "reduce", "total"]

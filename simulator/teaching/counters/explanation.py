@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import InitVar, dataclass
 from typing import NamedTuple
 
-from .. import counters as c
-from ..config import DEFAULT_CONFIG
-from ..views import html
-from ..views.html import Cell, table
-from ..wording import amount
-from .counter_advice import advice
-from .counter_log import JobLog
+from ... import counters as c
+from ...config import DEFAULT_CONFIG
+from ...views import html
+from ...views.html import Cell, table
+from ...wording import amount
+from .advice import advice
+from .log import JobLog
 
 FLOW = c.MAP_OUTPUT_RECORDS, c.COMBINE_INPUT_RECORDS, c.COMBINE_OUTPUT_RECORDS, c.REDUCE_INPUT_RECORDS
 SHOWN = *FLOW, c.SPILLED_RECORDS

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .counter_names import BUILT_IN, built_in
+from .names import BUILT_IN, built_in
 
 SIDES_HEADER = "Map\tReduce\tTotal"
 # Each choice starts with a fixed character, which lets a search skip ahead quickly.

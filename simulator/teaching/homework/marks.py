@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import SimulatorError
-from ..teaching.answer_sheet import QUESTIONS, AnswerSheet, Submission
-from ..teaching.class_files import add_options, as_csv, open_export, write_files
-from ..teaching.class_list import Student, joined, name_headers, read_class_list
-from ..teaching.homework import PLACEHOLDER, Problem, homework, plain_seed
-from ..wording import amount, brief
+from ...errors import SimulatorError
+from ...wording import amount, brief
+from .answer_sheet import QUESTIONS, AnswerSheet, Submission
+from .class_files import add_options, as_csv, open_export, write_files
+from .class_list import Student, joined, name_headers, read_class_list
+from .problems import PLACEHOLDER, Problem, homework, plain_seed
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..counters import FRAMEWORK
-from .counter_lines import SIDES_HEADER, cells_of
-from .counter_names import BUILT_IN, built_in
+from ...counters import FRAMEWORK
+from .lines import SIDES_HEADER, cells_of
+from .names import BUILT_IN, built_in
 
 NUMBER = r"-?(?:\d{1,3}(?:(?:,\d\d)*,\d{3}|[.' ]\d{3})+|\d{1,20})(?!\w|%|[.,]\d)"
 SCALE_WORD = r"(?:hundred|thousand|[bm]il[lhi]|trill|lakh|crore|[万亿])\w*"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from ..errors import SimulatorError
-from ..files.inputs import InputFile
-from ..files.table_rows import SPACES, Table, find_header, first_row, text_lines
-from ..files.tables import loosely, position, table_with
-from ..wording import brief
-from .homework import plain_seed
+from ...errors import SimulatorError
+from ...files.inputs import InputFile
+from ...files.table_rows import SPACES, Table, find_header, first_row, text_lines
+from ...files.tables import loosely, position, table_with
+from ...wording import brief
+from .problems import plain_seed
 
 # Headers without their case, spaces and punctuation. Students know their university's ids, not a platform's.
 IDS = [

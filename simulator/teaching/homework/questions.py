@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from .. import counters as c
-from ..config import Config
-from ..errors import SimulatorError
-from ..job import Job
-from ..run import Run
-from ..simulation import simulate
-from ..views import html, theme
-from ..wording import brief
-from .homework_answers import as_text, read_number, read_records, read_spills, read_tasks
+from ... import counters as c
+from ...config import Config
+from ...errors import SimulatorError
+from ...job import Job
+from ...run import Run
+from ...simulation import simulate
+from ...views import html, theme
+from ...wording import brief
+from .typed_answers import as_text, read_number, read_records, read_spills, read_tasks
 
 
 class Question(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 
-from .. import counters as c
+from ... import counters as c
 
 ENUM_IS_NAME = [name for name in c.FRAMEWORK if name not in (c.SPLIT_BYTES, c.FAILED_SHUFFLES)]
 ENUM_IS_NAME += ["Map input bytes", "Bytes Read", "Bytes Written"]

@@ -8,11 +8,11 @@ from datetime import datetime
 from itertools import product
 from typing import NamedTuple
 
-from ..errors import SimulatorError
-from ..files.inputs import InputFile
-from ..files.table_rows import find_header, first_row
-from ..files.tables import loosely
-from ..wording import brief
+from ...errors import SimulatorError
+from ...files.inputs import InputFile
+from ...files.table_rows import find_header, first_row
+from ...files.tables import loosely
+from ...wording import brief
 from .class_list import IDS, headed, name_headers
 
 QUESTIONS = {
