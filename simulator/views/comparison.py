@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from itertools import chain
@@ -15,21 +15,24 @@ from ..job import Pair
 from ..records.copies import hashable
 from ..run import Run
 from ..usercode.tracebacks import name_of
-from ..verdict.answers import Difference
 from ..verdict.judge import Judgement, judge_against, weigh_outputs
 from ..wording import amount, brief
 from .html import Cell, paragraph, table
 from .keys import distinct, values_by_key
 from .labels import NOTHING, label, labels_apart, listing
-from .tables import as_text, chosen, frame_by_key
+from .tables import chosen, frame_by_key, text_table
 from .theme import NEUTRAL
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_KEYS = 15
-MOST_COUNTERS = 40
 DIFFERS = "≠"
+OUTCOMES = {
+    "same": "gives the same answer",
+    "different": "gives another answer for {keys}",
+    "cannot tell": "cannot be judged",
+}
 
 
 class Result(Protocol):
@@ -45,28 +48,24 @@ class Comparison:
     """`answers` and `counters` are DataFrames, with a column for each run."""
 
     def __init__(self, runs: Mapping[str, Result], answers: bool, counters: bool | Iterable[str]) -> None:
-        self._runs = runs
-        self._outputs = {name: run.output for name, run in runs.items()}
-        self._counters = {name: dict(run.counters) for name, run in runs.items()}
-        self._stopped = [name for name, run in runs.items() if not getattr(run, "finished", True)]
-        known = dict.fromkeys(chain(*self._counters.values()))
-        self._shows_answers, self._shows_counters = answers, bool(counters)
+        self._runs, self._shows_answers, self._shows_counters = runs, answers, bool(counters)
+        known = dict.fromkeys(name for run in runs.values() for name in run.counters)
         self._names = chosen(None if isinstance(counters, bool) else counters, known)
 
     @cached_property
     def answers(self) -> pd.DataFrame:
-        keys = list(distinct(key for key, _ in chain(*self._outputs.values())).values())
-        return frame_by_key(keys, self._values(keys))
+        keys = distinct(self._keys())
+        return frame_by_key(keys, {name: values_by_key(run.output, keys) for name, run in self._runs.items()})
 
     @cached_property
     def counters(self) -> pd.DataFrame:
         import pandas as pd
 
-        columns = {run: list(map(found.get, self._names)) for run, found in self._counters.items()}
+        columns = {name: list(map(dict(run.counters).get, self._names)) for name, run in self._runs.items()}
         return pd.DataFrame(columns, pd.Index(self._names, name="counter"), dtype=object).convert_dtypes()
 
     def __repr__(self) -> str:
-        parts = (as_text([head, *rows]) if rows else "No output." for head, rows in self._tables())
+        parts = (text_table([head, *rows]) if rows else "No output." for head, rows in self._tables())
         return "\n\n".join([*parts, " ".join(self._verdicts())])
 
     def _repr_html_(self) -> str:
@@ -75,73 +74,59 @@ class Comparison:
         return "".join(f"{beside}{part}</div>" for part in parts) + paragraph(" ".join(self._verdicts()))
 
     def _tables(self) -> Iterator[tuple[list[Cell], list[list[Cell]]]]:
-        names = [Cell(label(name, 40), code=True, right=True) for name in self._outputs]
+        names = [Cell(label(name, 40), code=True, right=True) for name in self._runs]
         if self._shows_answers:
             yield [Cell("Answer for"), *names], self._answer_rows()
         if self._shows_counters:
-            yield [Cell("Counter"), *names], self._counter_rows()
+            yield [Cell("Counter"), *names], list(map(self._counter_row, self._names))
 
-    def _values(self, keys: Sequence[Any]) -> dict[str, list[list[Any]]]:
-        return {name: values_by_key(output, keys) for name, output in self._outputs.items()}
+    def _keys(self) -> Iterator[Any]:
+        return (key for run in self._runs.values() for key, _ in run.output)
+
+    def _has_too_many_keys(self) -> bool:
+        return len(distinct(self._keys(), MOST_KEYS + 1)) > MOST_KEYS
 
     @cached_property
-    def _judgements(self) -> dict[str, Judgement]:
+    def _judgements(self) -> list[Judgement]:
         """Of each run but the first, against the first."""
-        (_, first), *others = self._runs.items()
-        return {name: _judge(run, first) for name, run in others}
-
-    @cached_property
-    def _differing(self) -> dict[str, dict[Hashable, Difference]]:
-        judgements = self._judgements.items()
-        return {name: {hashable(d.key): d for d in found.differences} for name, found in judgements}
-
-    @cached_property
-    def _shown_keys(self) -> tuple[list[Any], bool]:
-        """The keys, and whether they are all. If not, those that differ come first."""
-        keys = distinct((key for key, _ in chain(*self._outputs.values())), MOST_KEYS + 1)
-        if len(keys) <= MOST_KEYS:
-            return list(keys.values()), True
-        differing = ((d.key for d in found.values()) for found in self._differing.values())
-        return list(distinct(chain(*differing, keys.values()), MOST_KEYS).values()), False
+        first, *others = self._runs.values()
+        return [_judge(run, first) for run in others]
 
     def _answer_rows(self) -> list[list[Cell]]:
-        keys, _ = self._shown_keys
+        differing = [(), *(found.differences for found in self._judgements)]
+        preferred = (d.key for d in chain(*differing)) if self._has_too_many_keys() else ()
+        keys = distinct(chain(preferred, self._keys()), MOST_KEYS)
         rows = [[Cell(label(key, 28), code=True)] for key in keys]
-        for name, column in self._values(keys).items():
-            for row, key, values in zip(rows, keys, column):
+        for run, differences in zip(self._runs.values(), differing):
+            by_key = {hashable(difference.key): difference for difference in differences}
+            for row, key, values in zip(rows, keys, values_by_key(run.output, keys)):
                 row.append(Cell(listing(values, 4, 32), code=True, right=True))
-                if found := self._differing.get(name, {}).get(hashable(key)):
+                if found := by_key.get(hashable(key)):
                     got, first = labels_apart(found.got, found.expected, 40)
                     row[1], row[-1] = row[1]._replace(text=first), row[-1]._replace(text=got, mark=DIFFERS)
         return rows
 
-    def _counter_rows(self) -> list[list[Cell]]:
-        first, rows = next(iter(self._counters.values())), []
-        for name in self._names[:MOST_COUNTERS]:
-            rows.append([Cell(label(name, 40), code=name not in FRAMEWORK)])
-            for found in self._counters.values():
-                differs = found.get(name) != first.get(name)
-                text = f"{found[name]:,}" if name in found else NOTHING
-                rows[-1].append(Cell(text, right=True, mark=DIFFERS * differs, tint=NEUTRAL))
-        return rows
+    def _counter_row(self, name: str) -> list[Cell]:
+        counters = [run.counters for run in self._runs.values()]
+        texts = [f"{found[name]:,}" if name in found else NOTHING for found in counters]
+        cells = (
+            Cell(text, right=True, mark="" if text == texts[0] else DIFFERS, tint=NEUTRAL) for text in texts
+        )
+        return [Cell(label(name, 40), code=name not in FRAMEWORK), *cells]
 
-    def _verdicts(self) -> list[str]:
-        first, *others = (f"“{label(name, 40)}”" for name in self._outputs)
-        verdicts = [f"{DIFFERS} marks a difference from {first}."] if others else []
+    def _verdicts(self) -> Iterator[str]:
+        names = [f"“{label(name, 40)}”" for name in self._runs]
+        if len(names) > 1:
+            yield f"{DIFFERS} marks a difference from {names[0]}."
         if self._shows_answers:
-            for name, found in zip(others, self._judgements.values()):
-                outcome = {
-                    "same": "gives the same answer",
-                    "different": f"gives another answer for {amount(len(found.differences), 'key')}",
-                    "cannot tell": "cannot be judged",
-                }
-                verdicts.append(f"{name} {outcome[found.outcome]}. {found.why}".rstrip())
-            if not self._shown_keys[1]:
-                verdicts.append(f"Only {MOST_KEYS} keys are shown, differing ones first; .answers has all.")
-        if self._shows_counters and len(self._names) > MOST_COUNTERS:
-            verdicts.append(f"Only {MOST_COUNTERS} counters are shown; .counters has all.")
-        verdicts += [f"A full disk stopped “{label(name, 40)}”." for name in self._stopped]
-        return verdicts
+            for name, found in zip(names[1:], self._judgements):
+                outcome = OUTCOMES[found.outcome].format(keys=amount(len(found.differences), "key"))
+                yield f"{name} {outcome}. {found.why}".rstrip()
+            if self._has_too_many_keys():
+                yield f"Only {MOST_KEYS} keys are shown, differing ones first; .answers has all."
+        for name, run in zip(names, self._runs.values()):
+            if isinstance(run, Run) and not run.finished:
+                yield f"A full disk stopped {name}."
 
 
 def _judge(run: Result, first: Result) -> Judgement:

@@ -13,7 +13,7 @@ from ..wording import amount
 from .html import Cell, paragraph, table
 from .keys import checked
 from .labels import label
-from .tables import as_text, chosen
+from .tables import chosen, text_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +63,7 @@ class CounterTable:
 
     def __repr__(self) -> str:
         rows = [(*numbers, arithmetic) for *numbers, _, arithmetic in self._rows[:MOST_ROWS]]
-        return as_text([("", "map", "reduce", "total", "arithmetic"), *rows])
+        return text_table([("", "map", "reduce", "total", "arithmetic"), *rows])
 
     def _repr_html_(self) -> str:
         sides = [Cell(side, right=True) for side in ("Map", "Reduce", "Total")]

@@ -1,8 +1,10 @@
-"""Finding keys in a run."""
+"""A run's keys: finding them, which came out wrong, and which are worth showing."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 from ..errors import SimulatorError
@@ -10,17 +12,61 @@ from ..job import Pair
 from ..records.copies import hashable
 from ..run import Run
 from ..wording import brief
-from .theme import key_counts
+from .theme import KeyColours, key_counts
 
 
-def distinct(keys: Iterable[Any], most: int | None = None) -> dict[Hashable, Any]:
-    """The first of each key, under its `hashable` stand-in."""
+class RunKeys:
+    def __init__(self, run: Run) -> None:
+        self.run, self.counts = run, key_counts(checked(run))
+        self.colours = KeyColours(self.counts)
+        by_records = sorted(run.judgement.differences, key=lambda wrong: -self.counts[hashable(wrong.key)])
+        self.wrong = {hashable(difference.key): difference for difference in by_records}
+        """Those with the most records come first."""
+
+    def __contains__(self, key: Any) -> bool:
+        return hashable(key) in self.counts or hashable(key) in self._of_every_record
+
+    @cached_property
+    def _of_every_record(self) -> set[Hashable]:
+        """Combiners and reducers may emit keys that the mapper never did."""
+        return set(map(hashable, self.run.trace.records(range(self.run.trace.record_count)).keys))
+
+    def most_telling(self, number: int) -> list[Any]:
+        """Wrong keys for up to half of the places, then the commonest."""
+        wrong = (difference.key for difference in self.wrong.values() if difference.key in self)
+        commonest = (key for key, _ in self.counts.most_common(number))
+        return distinct(chain(islice(wrong, (number + 1) // 2), commonest), number)
+
+    def known(self, keys: list[Any]) -> list[Any]:
+        for key in keys:
+            if key not in self:
+                some = ", ".join(brief(common) for common, _ in self.counts.most_common(5))
+                raise SimulatorError(
+                    f"No record of this run has the key {brief(key)}. "
+                    f"Its commonest keys are {some or 'none: it has no records'}."
+                )
+        return distinct(keys)
+
+    def to_follow(self, follow: Any) -> list[Any]:
+        """`follow` is a key, a list of keys, or None for the most telling one."""
+        if follow is None:
+            return self.most_telling(1)
+        return self.known(follow if isinstance(follow, list) else [follow])
+
+
+def checked(run: object) -> Run:
+    if not isinstance(run, Run):
+        raise SimulatorError(f"Expected a run, but got {brief(run)}. Pass what simulate returned.")
+    return run
+
+
+def distinct(keys: Iterable[Any], most: int | None = None) -> list[Any]:
     found: dict[Hashable, Any] = {}
     for key in keys:
         found.setdefault(hashable(key), key)
         if len(found) == most:
             break
-    return found
+    return list(found.values())
 
 
 def values_by_key(pairs: Iterable[Pair], keys: Iterable[Any]) -> list[list[Any]]:
@@ -30,18 +76,3 @@ def values_by_key(pairs: Iterable[Pair], keys: Iterable[Any]) -> list[list[Any]]
         if (values := found.get(key if type(key) is str else hashable(key))) is not None:
             values.append(value)
     return list(found.values())
-
-
-def no_such_key(run: Run, key: Any) -> SimulatorError:
-    commonest = (
-        ", ".join(brief(key) for key, _ in key_counts(run).most_common(5)) or "none: it has no records"
-    )
-    return SimulatorError(
-        f"No record of this run has the key {brief(key)}. Its commonest keys are {commonest}."
-    )
-
-
-def checked(run: object) -> Run:
-    if not isinstance(run, Run):
-        raise SimulatorError(f"Expected a run, but got {brief(run)}. Pass what simulate returned.")
-    return run

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from heapq import nlargest
+from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,10 +12,9 @@ from ..run import Run
 from ..trace.events import MapDone, Segment
 from ..wording import amount
 from .html import Cell, paragraph, table
-from .keys import checked, distinct, no_such_key, values_by_key
+from .keys import RunKeys, distinct, values_by_key
 from .labels import label, labels_apart, listing
-from .tables import as_text, frame_by_key
-from .theme import KeyColours, key_counts
+from .tables import frame_by_key, text_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,91 +38,77 @@ class SpillTable:
     """`table` is the DataFrame of what is shown."""
 
     def __init__(self, run: Run, keys: Iterable[Any] | None, max_keys: int, max_spills: int) -> None:
+        self._run_keys = RunKeys(run)
         self._run, self._trace, self._notes = run, run.trace, list[str]()
-        counts, judgement = key_counts(run), run.judgement
-        self._colours = KeyColours(counts)
-        self._wrong = {hashable(difference.key): difference for difference in judgement.differences}
-        self._keys = self._pick(counts, max_keys) if keys is None else self._check(keys, counts)
-        self._stages = [*self._map_columns(max_spills), *self._shuffle_column()]
-        self._results = [Column(RESULT, values_by_key(run.output, self._keys))] if run.finished else []
-        if judgement.outcome != "cannot tell" and run.job.combiner:
-            answers = values_by_key(run.expected_output, self._keys)
-            self._results.append(Column(RIGHT, answers, under="no combiner"))
-        fits = sum(map(self._width, self._stages + self._results)) <= SCREEN_CHARACTERS
-        self._columns = self._stages + self._results if fits else self._results + self._stages
-        if judgement.why:
-            self._notes.append("No answer is judged. " * (judgement.outcome == "cannot tell") + judgement.why)
+        if keys is None:
+            self._keys = self._pick(max_keys)
+        else:
+            self._keys = self._run_keys.known([keys] if isinstance(keys, str | int | float) else list(keys))
+        stages = [*self._map_columns(max_spills), *self._shuffle_column()]
+        results = [Column(RESULT, values_by_key(run.output, self._keys))] if run.finished else []
+        if run.judgement.outcome == "cannot tell":
+            self._notes.append("No answer is judged.")
+        elif run.job.combiner:
+            results.append(Column(RIGHT, values_by_key(run.expected_output, self._keys), under="no combiner"))
+        if run.judgement.why:
+            self._notes.append(run.judgement.why)
         if run.config.reducers == 0:
             self._notes.append("With no reducers, nothing is spilled.")
-        self._several_tasks = len(run.spills) > 1
+        self._in_order = stages + results
+        fits = sum(map(self._width, self._in_order)) <= SCREEN_CHARACTERS
+        self._columns = self._in_order if fits else results + stages
 
     @property
     def table(self) -> pd.DataFrame:
-        return frame_by_key(self._keys, {self._title(c): c.values for c in self._stages + self._results})
+        return frame_by_key(self._keys, {self._title(column): column.values for column in self._in_order})
 
     def __repr__(self) -> str:
-        rows = [
-            [label(key), *(self._cell(c, row) for c in self._columns)] for row, key in enumerate(self._keys)
-        ]
-        return "\n".join([as_text([["key", *map(self._title, self._columns)], *rows]), *self._notes])
+        return "\n".join(
+            [text_table([["key", *map(self._title, self._columns)], *self._rows()]), *self._notes]
+        )
 
     def _repr_html_(self) -> str:
         heads = [[Cell("key"), *(Cell(c.name, right=True, under=c.under) for c in self._columns)]]
-        if self._several_tasks:
-            tasks = [(task, len(list(same))) for task, same in groupby(c.task for c in self._columns)]
-            over = [
-                Cell("" if task is None else f"map {task}", span=span, right=span == 1)
-                for task, span in tasks
-            ]
-            heads.insert(0, [Cell(), *over])
-        rows = [
-            [
-                Cell(label(key, 24), code=True, colour=self._colours[key]),
-                *(self._cell(column, row) for column in self._columns),
-            ]
-            for row, key in enumerate(self._keys)
-        ]
-        return table(heads, rows) + "".join(map(paragraph, self._notes))
+        if len(self._run.spills) > 1:
+            heads.insert(0, [Cell()])
+            for task, same in groupby(column.task for column in self._columns):
+                span = len(list(same))
+                heads[0].append(Cell("" if task is None else f"map {task}", span=span, right=span == 1))
+        return table(heads, self._rows()) + "".join(map(paragraph, self._notes))
+
+    def _rows(self) -> list[tuple[Cell, ...]]:
+        keys = [Cell(label(key, 24), code=True, colour=self._run_keys.colours[key]) for key in self._keys]
+        return list(zip(keys, *map(self._cells, self._columns)))
 
     def _width(self, column: Column) -> int:
-        cells = (str(self._cell(column, row)) for row in range(len(self._keys)))
-        return 2 + max(map(len, [column.name, column.under, *cells]))
+        return 2 + max(len(str(text)) for text in [column.name, column.under, *self._cells(column)])
 
     def _title(self, column: Column) -> str:
-        has_task = self._several_tasks and column.task is not None
+        has_task = len(self._run.spills) > 1 and column.task is not None
         return f"map task {column.task}, {column.name}" if has_task else column.name
 
-    def _cell(self, column: Column, row: int) -> Cell:
-        text = listing(column.values[row], 4, 16)
-        if column.given and column.given[row]:
-            text = f"[{listing(column.given[row], 5, 16)}] → {text}"
-        wrong = self._wrong.get(hashable(self._keys[row]))
-        if wrong and column.name in (RESULT, RIGHT):
-            text = labels_apart(wrong.got, wrong.expected)[column.name == RIGHT]
-        return Cell(text, code=True, right=True, mark="✗ wrong" * bool(wrong and column.name == RESULT))
+    def _cells(self, column: Column) -> Iterator[Cell]:
+        for row, key in enumerate(self._keys):
+            text, mark = listing(column.values[row], 4, 16), ""
+            if column.given and column.given[row]:
+                text = f"[{listing(column.given[row], 5, 16)}] → {text}"
+            wrong = self._run_keys.wrong.get(hashable(key))
+            if wrong and column.name in (RESULT, RIGHT):
+                got, expected = labels_apart(wrong.got, wrong.expected)
+                text, mark = (got, "✗ wrong") if column.name == RESULT else (expected, "")
+            yield Cell(text, code=True, right=True, mark=mark)
 
-    def _pick(self, counts: Counter[Hashable], most: int) -> list[Any]:
-        """The commonest first. Where not all fit, half of the rows go to wrong keys if there are any."""
-        commonest = [key for key, _ in counts.most_common(most + 1)]
-        results = (key for key, _ in self._run.output)
-        wrong = [difference.key for difference in self._wrong.values()]
-        keys = distinct(chain(commonest, wrong, results), most + 1)
-        if len(keys) > most:
-            wrong = nlargest((most + 1) // 2, wrong, key=lambda key: counts[hashable(key)])
-            keys = distinct(chain(wrong, keys.values()), most)
-            how_many = f", and {len(self._wrong):,} came out wrong" * bool(wrong)
+    def _pick(self, most: int) -> list[Any]:
+        counts, wrong = self._run_keys.counts, self._run_keys.wrong
+        others = (key for key, *_ in chain(wrong.values(), self._run.output))
+        keys = distinct(chain(self._run_keys.most_telling(most), others), most + 1)
+        if max(len(keys), len(counts)) > most:
+            how_many = f", and {len(wrong):,} came out wrong" if wrong else ""
             self._notes.append(
                 f"{amount(most, 'key')} shown; the mapper emitted {len(counts):,} different ones{how_many}. "
                 "Pass keys=[...] or max_keys to see others."
             )
-        return sorted(keys.values(), key=lambda key: -counts[hashable(key)])
-
-    def _check(self, keys: Iterable[Any], counts: Counter[Hashable]) -> list[Any]:
-        wanted = distinct([keys] if isinstance(keys, str | int | float) else keys)
-        for identity, key in wanted.items():
-            if identity not in counts and not self._trace.has_key(key):
-                raise no_such_key(self._run, key)
-        return list(wanted.values())
+        return sorted(keys[:most], key=lambda key: -counts[hashable(key)])
 
     def _values(self, ids: Iterable[int]) -> list[list[Any]]:
         records = self._trace.records(list(ids))
@@ -133,17 +116,15 @@ class SpillTable:
 
     def _map_columns(self, most: int) -> Iterator[Column]:
         done = {event.task: event for _, event in self._trace.milestones() if isinstance(event, MapDone)}
-        again: defaultdict[int, list[Sequence[int]]] = defaultdict(list)
-        for ran in self._trace.runs("merge"):
-            again[ran.task].append(ran.inputs)
         room = most
         for task, spills in enumerate(self._run.spills):
             shown, room = spills[:room], max(0, room - len(spills))
             for spill in shown:
-                under = "oversize" * (spill.reason == "oversize record")
+                under = "oversize" if spill.reason == "oversize record" else ""
                 yield Column(f"spill {spill.spill}", self._values(_ids(spill.segments)), task, under)
             if shown and len(spills) > 1 and task in done:
-                given = self._values(chain(*again[task])) if task in again else None
+                again = [ran.inputs for ran in self._trace.runs("merge") if ran.task == task]
+                given = self._values(chain(*again)) if again else None
                 under = "combined again" if given else "not combined"
                 yield Column("merge", self._values(_ids(done[task].segments)), task, under, given)
         if (total := sum(map(len, self._run.spills))) > most:
@@ -154,7 +135,7 @@ class SpillTable:
         reduces, combined = self._trace.runs("reduce"), bool(self._trace.runs("shuffle"))
         if reduces and (combined or len(self._run.spills) > 1):
             ids = chain.from_iterable(ran.inputs for ran in reduces)
-            yield Column("reducer gets", self._values(ids), under="combined again" * combined)
+            yield Column("reducer gets", self._values(ids), under="combined again" if combined else "")
 
 
 def keys_by_spill(
@@ -162,7 +143,7 @@ def keys_by_spill(
 ) -> SpillTable:
     """A row for each of the commonest keys, or of `keys`, and a column for each spill file."""
     return SpillTable(
-        checked(run), keys, whole_number("max_keys", max_keys, 1), whole_number("max_spills", max_spills, 1)
+        run, keys, whole_number("max_keys", max_keys, 1), whole_number("max_spills", max_spills, 1)
     )
 
 

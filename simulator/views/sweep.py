@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from tqdm.auto import tqdm
 
 from .. import counters as c
@@ -39,23 +39,19 @@ COUNTED = {
     "combine_input_records": c.COMBINE_INPUT_RECORDS,
     "combine_output_records": c.COMBINE_OUTPUT_RECORDS,
 }
-# Hatched as well as tinted, for readers who do not see the colour.
-SHADES: dict[str, dict[str, Any]] = {
-    outcome: {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.4), "hatch": hatch, "linewidth": 0}
-    for outcome, colour, hatch in [
-        ("wrong", WRONG, "//"),
-        ("needs its combiner", WRONG, "||"),
-        ("fails", INK, "xx"),
-        ("cannot tell", INK, ".."),
-    ]
-}
 FINDINGS = {
     "wrong": "the answer is wrong",
     "needs its combiner": "the job needs its combiner",
     "fails": "the job fails",
     "cannot tell": "we cannot tell if it is right",
 }
-MOST_NAMED = 12
+SHADES = {
+    "wrong": (WRONG, "//"),
+    "needs its combiner": (WRONG, "||"),
+    "fails": (INK, "xx"),
+    "cannot tell": (INK, ".."),
+}
+"""A hatching as well as a colour, for readers who do not see the colour."""
 AXIS_LETTERS = 76
 """About how many fit along the axis."""
 
@@ -74,69 +70,51 @@ class Sweep:
 
     def _verdict(self) -> str:
         values, times = amount(len(self.table), "value"), Counter(self.table["outcome"])
-        found = [
-            f"{said} at {times[outcome]:,} of {values}"
-            for outcome, said in FINDINGS.items()
-            if times[outcome]
-        ]
-        return ", and ".join(found) or f"the answer is right at {'all ' * (len(self.table) > 1)}{values}"
+        found = [f"{FINDINGS[name]} at {times[name]:,} of {values}" for name in FINDINGS if times[name]]
+        every = f"all {values}" if len(self.table) > 1 else values
+        return ", and ".join(found) or f"the answer is right at {every}"
 
     @cached_property
     def figure(self) -> StillFigure:
         description = f"Sweep of {self.setting}: {self._verdict()}"
         figure = StillFigure(description, self._inputs, figsize=(9, 5), layout="constrained")
         panels = figure.subplots(len(PANELS), sharex=True)
-        table, places, edges = self._lay_out(panels[-1])
-        shades = table["outcome"].tolist()
+        table = self.table.sort_index() if pd.api.types.is_numeric_dtype(self.table.index) else self.table
+        edges = np.arange(len(table) + 1) - 0.5
         for axes, (column, title) in zip(panels, PANELS.items()):
             heights = table[column].to_numpy(float, na_value=np.nan)
             axes.stairs(heights, edges, baseline=None, color="#4477AA", linewidth=2)
             if len(table) <= 100:
-                axes.plot(places, heights, "o", color="#224477", markersize=4, clip_on=False)
-            _shade(axes, shades, edges)
+                axes.plot(heights, "o", color="#224477", markersize=4, clip_on=False)
+            shades = _shade(axes, table["outcome"])
             axes.set_ylabel(title, rotation=0, ha="right", va="center", size=12)
             axes.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.15 * np.nanmax([1, *heights])))
-            axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter=FuncFormatter(_tick))
+            axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter="{x:,.0f}")
             axes.tick_params(labelsize=11)
             axes.grid(axis="y", alpha=0.3)
             axes.spines[["top", "right"]].set_visible(False)
-        note = ", which Hadoop gives in MiB" * (self.setting == "buffer_bytes")
+        names = list(map(self._name, table.index))
+        every = ceil(len(names) * (max(map(len, names)) + 2) / AXIS_LETTERS)
+        named = np.linspace(0, len(names) - 1, (len(names) - 1) // every + 1, dtype=int)
+        panels[-1].set_xticks(named, [names[at] for at in named])
+        note = ", which Hadoop gives in MiB" if self.setting == "buffer_bytes" else ""
         panels[-1].set_xlabel(f"{self.setting}  ({Config.hadoop_property(self.setting)}{note})", size=12)
         panels[0].set_title(fill(self._verdict().capitalize(), 75), loc="left", size=13)
-        if keys := [Patch(label=name, **look) for name, look in SHADES.items() if name in shades]:
-            figure.legend(handles=keys, loc="outside lower right", ncols=4, frameon=False, fontsize=11)
+        if shades:
+            figure.legend(
+                shades.values(), shades, loc="outside lower right", ncols=4, frameon=False, fontsize=11
+            )
         figure.align_ylabels()
         return figure
-
-    def _lay_out(self, axes: Axes) -> tuple[pd.DataFrame, Any, Any]:
-        """The rows from left to right, their places, and the edges of the bands between them."""
-        table = self.table
-        numeric = pd.api.types.is_numeric_dtype(table.index)
-        table = table.sort_index() if numeric else table
-        gaps = np.diff(table.index if numeric and len(table) > MOST_NAMED else [])
-        if len(gaps) and np.allclose(gaps, gaps[0]):
-            places, step = table.index.to_numpy(float), gaps[0]
-            ticks = min(8, AXIS_LETTERS // (len(_tick(places[-1])) + 4))
-            locator = MaxNLocator(ticks, integer=pd.api.types.is_integer_dtype(table.index))
-            axes.xaxis.set(major_locator=locator, major_formatter=FuncFormatter(_tick))
-        else:  # Each value has a band of its own, and its name.
-            places, step, names = np.arange(len(table)), 1, list(map(self._name, table.index))
-            every = ceil(len(names) * (max(map(len, names)) + 2) / AXIS_LETTERS)
-            named = np.linspace(
-                0, places[-1], places[-1] // every + 1, dtype=int
-            )  # Both ends are among them.
-            axes.set_xticks(named, [names[at] for at in named])
-        return table, places, np.append(places, places[-1] + step) - step / 2
 
     def _name(self, value: Any) -> str:
         """It is exact, so a size has a larger unit only if it is a whole number of them."""
         if not isinstance(value, Real):
             return str(value)
-        units = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)] * self.setting.endswith("_bytes")
-        exact = (
-            f"{_tick(float(value) / size)} {unit}" for unit, size in units if value and value % size == 0
-        )
-        return next(exact, _tick(float(value)))
+        for unit, size in ("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10):
+            if self.setting.endswith("_bytes") and value and value % size == 0:
+                return f"{value // size:,} {unit}"
+        return f"{value:,.15g}"
 
 
 def sweep(
@@ -195,14 +173,15 @@ def _measure(run: Run) -> dict[str, Any]:
     }
 
 
-def _shade(axes: Axes, shades: Sequence[str], edges: Any) -> None:
-    start = 0
-    for shade, alike in groupby(shades):
-        stop = start + len(list(alike))
-        if shade in SHADES:
-            axes.axvspan(edges[start], edges[stop], zorder=0, **SHADES[shade])
-        start = stop
-
-
-def _tick(number: float, _: object = None) -> str:
-    return f"{number:,.15g}"
+def _shade(axes: Axes, outcomes: Iterable[str]) -> dict[str, Patch]:
+    """Shade each stretch that is not right. One patch of each kind is returned, for the legend."""
+    patches: dict[str, Patch] = {}
+    left = -0.5
+    for outcome, alike in groupby(outcomes):
+        right = left + len(list(alike))
+        if outcome in SHADES:
+            colour, hatch = SHADES[outcome]
+            look: dict[str, Any] = {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.4), "hatch": hatch}
+            patches[outcome] = axes.axvspan(left, right, zorder=0, linewidth=0, **look)
+        left = right
+    return patches

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def as_text(rows: Sequence[Sequence[object]]) -> str:
+def text_table(rows: Sequence[Sequence[object]]) -> str:
     """The first column stands to the left, and the others to the right."""
     cells = [list(map(str, row)) for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*cells))

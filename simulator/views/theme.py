@@ -60,7 +60,10 @@ CSS_COLOURS = f"""
 
 
 class KeyColours:
-    """`colours[key]`, for any key at all. The commonest keys differ in colour; rarer ones share."""
+    """`colours[key]`, for any key at all. The commonest keys differ in colour; rarer ones share.
+
+    They follow from the map output, so a key keeps its colour when the combiner or a setting changes.
+    """
 
     def __init__(self, counts: Counter[Hashable]) -> None:
         self._commonest = {key: colour for (key, _), colour in zip(counts.most_common(len(COLOURS)), COLOURS)}
@@ -69,11 +72,6 @@ class KeyColours:
         # The first colour is kept for the commonest key alone, which is most often the one followed.
         shared = COLOURS[1:]
         return self._commonest.get(hashable(key)) or shared[crc32(label(key).encode()) % len(shared)]
-
-
-def key_colours(run: Run) -> KeyColours:
-    """They follow from the map output, so a key keeps its colour when the combiner or a setting changes."""
-    return KeyColours(key_counts(run))
 
 
 def key_counts(run: Run) -> Counter[Hashable]:

@@ -16,10 +16,10 @@ from PIL import Image
 
 from simulator import Command, Config, DiskFull, Job, Player, SimulatorError, increment_counter, simulate
 from simulator.views.embedding import pack
+from simulator.views.keys import RunKeys
 from simulator.views.labels import label
 from simulator.views.player import Stop, playback, task_totals
 from simulator.views.player.playback import Playback
-from simulator.views.theme import key_colours
 from tests.recorded import CASES, FABLE, jobs, replay
 
 LESSON = "counting-combiner-three-spills"
@@ -366,7 +366,7 @@ def test_a_displayed_run_that_nobody_holds_is_freed(shown):
 
 
 def test_a_key_keeps_its_colour_when_settings_change():
-    one, other = key_colours(replay(LESSON)), key_colours(replay("counting-reducer-alone"))
+    one, other = RunKeys(replay(LESSON)).colours, RunKeys(replay("counting-reducer-alone")).colours
     keys = set(FABLE.split())
     assert all(one[key] == other[key] for key in keys)
     assert len({one[key] for key in keys}) == len(keys)

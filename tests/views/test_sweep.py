@@ -23,13 +23,13 @@ def shaded(swept):
 def test_each_row_is_that_run_and_the_shade_covers_the_wrong_ones():
     swept = sweep(BUGGY, FABLE, buffer_bytes=range(624, 127, -16))
     ((left, right),) = shaded(swept)
-    for size, row in swept.table.iterrows():
+    for place, (size, row) in enumerate(swept.table.sort_index().iterrows()):
         run = simulate(BUGGY, FABLE, Config(buffer_bytes=size))
         assert row["spills"] == len(run.spills[0])
         assert row["shuffled_bytes"] == run.counters["Reduce shuffle bytes"]
         assert row["spilled_records"] == run.counters["Spilled Records"]
         assert row["wrong_keys"] == len(run.wrong)
-        assert (left < size < right) == bool(run.wrong)
+        assert (left < place < right) == bool(run.wrong)
     assert "wrong at 9 of 32 values" in repr(swept)
 
 
@@ -114,7 +114,7 @@ def test_the_axis_ends_near_the_values_and_its_labels_keep_apart(sizes):
     FigureCanvasAgg(figure).draw()
     axes = figure.axes[-1]
     left, right = axes.get_xlim()
-    assert right < 2 * max(sizes)
+    assert (left, right) == (-0.5, len(sizes) - 0.5)
     labels = [label for label in axes.get_xticklabels() if left <= label.get_position()[0] <= right]
     assert len({label.get_text() for label in labels}) == len(labels) > 2
     assert max(sizes) != 100 * 2**20 or labels[-1].get_text() == "100 MiB"

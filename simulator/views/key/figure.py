@@ -12,11 +12,10 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from PIL import Image
 
-from ...records.copies import hashable
 from ...run import Run
-from ..keys import checked
+from ..keys import RunKeys
 from ..still_figure import FONT, StillFigure, drawable
-from ..theme import INK, OTHER, RIGHT, WRONG, KeyColours, key_colours, key_counts
+from ..theme import INK, OTHER, RIGHT, WRONG
 from .layout import MOST_LISTED, Box, KeyLayout, key_layout, keyless_layout
 
 # In inches. Boxes hold monospaced text, so their sizes follow from counting letters.
@@ -29,8 +28,8 @@ SCREEN_DPI = 80
 
 def lineage_figure(run: Run, key: Any) -> StillFigure:
     """A matplotlib figure of all that happened to one key. `figure.save("the.png")` keeps it for a slide."""
-    layout = key_layout(run, key)
-    return Drawing(run, layout, key_colours(run)[key], [layout.headline]).figure
+    layout, colour = followed(run, [key])
+    return Drawing(run, layout, colour, [layout.headline]).figure
 
 
 def layout_still(run: Run, layout: KeyLayout, colour: str, event: int | None = None) -> bytes:
@@ -44,16 +43,11 @@ def layout_still(run: Run, layout: KeyLayout, colour: str, event: int | None = N
 
 def followed(run: Run, follow: Any, most_listed: int | None = MOST_LISTED) -> tuple[KeyLayout, str]:
     """The layout and colour of the first key in `follow`, or else of the commonest wrong one."""
-    keys = follow if isinstance(follow, list) else [] if follow is None else [follow]
-    counts = key_counts(checked(run))
-    if not keys:
-        candidates = [wrong.key for wrong in run.judgement.differences] or [
-            k for k, _ in counts.most_common(1)
-        ]
-        keys = sorted(candidates, key=lambda key: -counts[hashable(key)]) or [k for k, _ in run.output[:1]]
+    run_keys = RunKeys(run)
+    keys = run_keys.to_follow(follow) or run_keys.most_telling(1)
     if not keys:
         return keyless_layout(run), OTHER
-    return key_layout(run, keys[0], most_listed), KeyColours(counts)[keys[0]]
+    return key_layout(run, keys[0], most_listed), run_keys.colours[keys[0]]
 
 
 class _Spot(NamedTuple):

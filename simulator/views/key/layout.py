@@ -13,7 +13,6 @@ from ...run import Run
 from ...trace import events as e
 from ...trace.story import Step as Stage
 from ...wording import amount
-from ..keys import checked, no_such_key
 from ..labels import label
 from .captions import Captions, Place
 from .result import Mark, result_of
@@ -83,7 +82,7 @@ class KeyLayout:
 
 def key_layout(run: Run, key: Any, most_listed: int | None = MOST_LISTED) -> KeyLayout:
     """`most_listed` limits what a folded box lists for a click."""
-    return _Builder(checked(run), key, most_listed).layout()
+    return _Builder(run, key, most_listed).layout()
 
 
 def keyless_layout(run: Run) -> KeyLayout:
@@ -95,8 +94,6 @@ def keyless_layout(run: Run) -> KeyLayout:
 class _Builder:
     def __init__(self, run: Run, key: Any, most_listed: int | None) -> None:
         self._run, self._story, self._most_listed = run, run.trace.story(key), most_listed
-        if not self._story:
-            raise no_such_key(run, key)
         self._text = KeyText(run.trace, key, self._story.ids)
         self._captions = Captions(run, self._text)
         story = self._story

@@ -12,8 +12,8 @@ from ...run import Run
 from ...trace import events as e
 from ...verdict.answers import Difference
 from ...wording import amount, byte_size
+from ..keys import RunKeys
 from ..labels import label, labels_apart
-from .run_keys import RunKeys
 from .storyboard import Phase, TaskStep
 
 MOST_LISTED = 8
@@ -91,7 +91,9 @@ def ending(run: Run, run_keys: RunKeys) -> TaskStep:
         return TaskStep("done", "Needs its combiner", caption, "wrong")
     if judgement.outcome == "different":
         changed = f"The combiner changed the result for {amount(len(run_keys.wrong), 'key')}"
-        return TaskStep("done", "Wrong answer", f"{changed}: {wrong_result(run_keys.worst(1)[0])}", "wrong")
+        return TaskStep(
+            "done", "Wrong answer", f"{changed}: {wrong_result(next(iter(run_keys.wrong.values())))}", "wrong"
+        )
     if not (run.job.combiner and run.config.reducers):
         return TaskStep("done", "Done", f"{ends}.")
     if judgement.outcome == "cannot tell":

@@ -10,11 +10,10 @@ from ...errors import SimulatorError
 from ...run import Run
 from ...wording import brief
 from ..key.layout import KeyLayout, key_layout, keyless_layout
-from ..keys import distinct, no_such_key
+from ..keys import RunKeys, distinct
 from ..labels import label
 from ..theme import OTHER
 from .cluster import ClusterView
-from .run_keys import RunKeys
 from .stops import Stop
 from .stories import relatives, story
 from .storyboard import Step, Storyboard, View
@@ -43,18 +42,10 @@ class Playback:
         self.run_keys = RunKeys(run)
 
     def keys_to_follow(self, follow: Any, predict: Stop | Sequence[Stop] = ()) -> list[Any]:
-        if follow is None:
-            asked = [
-                stop.key for stop in _stops(predict) if stop.key is not None and stop.key in self.run_keys
-            ]
-            return asked[:1] or self.run_keys.most_telling(1)
-        keys = follow if isinstance(follow, list) else [follow]
-        if len(keys) > MOST_KEYS:
-            raise SimulatorError(f"follow lists {len(keys):,} keys. The player has room for {MOST_KEYS}.")
-        for key in keys:
-            if key not in self.run_keys:
-                raise no_such_key(self.run, key)
-        return keys
+        asked = [stop.key for stop in _stops(predict) if stop.key is not None and stop.key in self.run_keys]
+        if isinstance(follow, list) and len(follow) > MOST_KEYS:
+            raise SimulatorError(f"follow lists {len(follow):,} keys. The player has room for {MOST_KEYS}.")
+        return asked[:1] if asked and follow is None else self.run_keys.to_follow(follow)
 
     def storyboard(
         self,
@@ -69,7 +60,7 @@ class Playback:
         run, keys, stops = self.run, self.keys_to_follow(follow, predict), _stops(predict)
         self._check(view, bool(stops) or isinstance(start, Stop), plain=plain, ring=ring, code=code)
         most = MOST_KEYS if self.zoomed_out else MENU_KEYS
-        offered = list(distinct([*keys, *self.run_keys.most_telling(most)], most).values())
+        offered = distinct([*keys, *self.run_keys.most_telling(most)], most)
         positions, run_keys = run.trace.key_positions(offered), self.run_keys
         steps = (
             TaskTotals(run, run_keys, offered, positions) if self.zoomed_out else TaskRecords(run, run_keys)

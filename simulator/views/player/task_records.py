@@ -6,11 +6,11 @@ from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e
 from ...wording import byte_size
+from ..keys import RunKeys
 from ..labels import label, labels_apart
 from . import captions
 from .boxes import Boxes
 from .ring import Filling
-from .run_keys import RunKeys
 from .storyboard import Call, Line, Record, Storyboard, TaskStep
 from .task_steps import TaskSteps
 

@@ -11,10 +11,10 @@ from ...run import Run
 from ...trace import events as e
 from ...trace.queries import Trace
 from ...wording import byte_size
+from ..keys import RunKeys
 from ..labels import label
 from . import captions
 from .counting import Counting
-from .run_keys import RunKeys
 from .storyboard import Buffer, Key, Storyboard, Task, TaskStep
 
 WORTH_READING = {"Map", "Spill", "Sort", "Combine", "Write", "Merge", "No combiner", "Fetch"}

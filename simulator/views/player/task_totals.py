@@ -12,10 +12,10 @@ from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e
 from ...wording import amount, byte_size
+from ..keys import RunKeys
 from ..labels import labels_apart
 from . import captions
 from .ring import limit_for
-from .run_keys import RunKeys
 from .storyboard import Bar, Ring, Storyboard, Table, TaskStep
 from .task_steps import TaskSteps, outline
 
