@@ -81,7 +81,7 @@ class Runners:
 
         def runner(role: str, code: Any, types: AnyTypes) -> Runner:
             if isinstance(code, Command):
-                return CommandRunner(role, code, types, watch, config.properties(), counter_names)
+                return CommandRunner(role, code, types, watch, config, counter_names)
             return (ClassRunner if inspect.isclass(code) else FunctionRunner)(role, code, types, watch)
 
         self.schema = Schema(job.key_type, job.value_type, job.sort_key and partial(ranks_by, job.sort_key))

@@ -17,6 +17,8 @@ class Split(NamedTuple):
     file: InputFile
     start: int
     length: int
+    hadoops_number: int = 0
+    """Hadoop numbers its map tasks from the longest split."""
 
     def description_bytes(self, api: str) -> int:
         """Hadoop describes a split by its Java class's name, its file's URI and two numbers."""
@@ -36,6 +38,9 @@ def cut_splits(files: Sequence[InputFile], config: Config, limits: Limits) -> li
         splits.append(Split(file, start, end - start))
         limits.enforce("splits", len(splits), "Splits, each a map task", "Raise split_bytes.")
     limits.enforce("fetches", len(splits) * config.reducers, "Splits times reducers", "Use fewer of either.")
+    longest_first = sorted(range(len(splits)), key=lambda task: -splits[task].length)
+    for number, task in enumerate(longest_first):
+        splits[task] = splits[task]._replace(hadoops_number=number)
     return splits
 
 

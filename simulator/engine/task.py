@@ -1,12 +1,13 @@
 """What each stage works with: the job's code and settings, the task's disk, and a recorder to tell."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..config import Config
 from ..errors import DiskFull
-from ..job import Job, Runners
+from ..files.inputs import InputFile
+from ..job import Job, Runners, pass_through
 from ..limits import Limits
 from ..records.sorting import Groups, Sorter
 from ..trace.events import CombineSkipped, Event, OutOfDisk, Segment, Side, SkipReason
@@ -27,6 +28,7 @@ class Task:
     runners: Runners
     partitioner: Partitioner
     recorder: Recorder
+    splits: Sequence[Split]
     side: Side
     number: int
     disk_used: int = 0
@@ -46,7 +48,7 @@ class Task:
             self.note(CombineSkipped, reason)
 
     def run_mapper(self, split: Split, room: Callable[[], int] | None = None) -> Iterator[Batch]:
-        place = Place(str(self), self.number, split.file, room)
+        place = self._place(str(self), split.file, room)
         return self.runners.mapper.run(read_lines(split, self.limits), place)
 
     def run(
@@ -54,13 +56,21 @@ class Task:
     ) -> tuple[Groups, Emitted]:
         """One run of the combiner or the reducer over a sorted stream, and the groups of its calls."""
         schema = self.runners.schema
-        groups, own_keys = by_call(records, schema, grouping)
+        # Streaming's comparator only sorts: keys that tie do not share a call.
+        streams = runner.by_key or (runner.code is pass_through and self.job.is_streaming)
+        groups, own_keys = (records, None) if streams and not grouping else by_call(records, schema, grouping)
         stream = KeysAndValues(self.recorder.with_values(groups), schema.value.mutable, own_keys)
         # Under the old API, only a call for a key hands the code somewhere to emit to.
-        is_run = groups.keys or self.config.api == "new"
-        return groups, joined(
-            runner.run([stream], Place(place, self.number)) if is_run else (), runner.by_key
-        )
+        is_run = groups.keys or self.config.api == "new" or streams
+        return groups, joined(runner.run([stream], self._place(place)) if is_run else (), runner.by_key)
+
+    def _place(
+        self, name: str, file: InputFile | None = None, room: Callable[[], int] | None = None
+    ) -> Place:
+        if self.side == "reduce":
+            return Place(name, self.number, maps=len(self.splits))
+        split = self.splits[self.number]
+        return Place(name, split.hadoops_number, file, room, split[:3], len(self.splits))
 
     def new_sorter(self) -> Sorter:
         return self.recorder.new_sorter(self.runners.schema)

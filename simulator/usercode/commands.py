@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import sys
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field, fields
 from itertools import chain, islice, pairwise
 from numbers import Real
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from ..config import whole_number
+from ..config import MIB, Config, whole_number
 from ..counters import FRAMEWORK, GroupedName
 from ..errors import FunctionError, SimulatorError, WrongType
 from ..files.lines import Lines, split_lines
@@ -23,16 +27,24 @@ from ..records.schema import AnyTypes, TypeMismatch
 from ..records.sorting import Groups
 from ..wording import amount, brief
 from .batches import END, Batch, Chunk, KeysAndValues
-from .processes import Process, ScriptFailed, program_and_arguments
+from .processes import Ended, Printed, Process, ScriptFailed, program_and_arguments
 from .runner import Place, Runner, Watch
 from .tracebacks import function_error
 
-BASE_SECONDS, BYTES_PER_SECOND = 20, 50_000
-"""How long a script may take unless its Command says: this, and more for more input."""
+BASE_SECONDS, BYTES_PER_SECOND, SILENCES = 20, 50_000, 3
+"""Unless its Command says, a script may be silent this long, more for more input, and take 3 times that."""
+SPARE_ERROR_LINES = 1_000_000
+"""A script may print this many on standard error, and one more for each byte of its input."""
+HADOOPS_BUFFER_BYTES, HADOOPS_PIPE_BYTES = 1 << 17, 1 << 16
 BATCH_BYTES, ROWS_AT_ONCE = 1 << 14, 1000
 PLAIN_BYTES = bytes(set(range(256)) - set(b"\t\n\r"))
-SHOWN_LINES, SHOWN_ERROR_LINES = 8, 40
+SHOWN_LINES, SHOWN_ERROR_LINES, ERROR_LINE_BYTES = 8, 40, 1000
+JOB = "local1_0001"
 COUNTER = re.compile(r"reporter:counter:([^,]*),([^,]*),\s*([-+]?\d+)\s*")
+PYTHON_2 = re.compile(
+    r"Missing parentheses in call to|Did you mean .print|exception types must be parenthesized"
+    r"|name '(xrange|unicode|raw_input|long|basestring)' is not|no attribute '(iteritems|itervalues|has_key)'"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,10 +59,15 @@ class Command:
     key_fields: int = 1
     separator: str = "\t"
     input_separator: str = "\t"
-    """Between the key and the value, in the lines that a combiner or a reducer reads."""
+    """Between the key and the value, in the lines that it reads."""
+    input_key_end: str | None = None
+    """For a mapper: each input line is a key and a value, cut at this, as by KeyValueTextInputFormat."""
     folder: str | os.PathLike[str] = "."
     environment: Mapping[str, str] = field(default_factory=dict, hash=False)
     seconds: float | None = None
+    """How long it may neither read nor print."""
+    may_fail: bool = False
+    """Whether any exit status will do."""
 
     def __post_init__(self) -> None:
         whole_number("key_fields", self.key_fields, least=1)
@@ -85,6 +102,28 @@ class Command:
         return [separator.join(row[:count]) for row in rows], ["".join(row[count:]) for row in rows]
 
 
+class RememberedStarts:
+    """Finished starts of scripts, by all that each was given. Threads may share it."""
+
+    def __init__(self) -> None:
+        self.finished: dict[object, list[Printed | Ended]] = {}
+        self.starts, self.lock = 0, Lock()
+
+
+_REMEMBERING = ContextVar("remembering", default=(RememberedStarts(), False))
+
+
+@contextmanager
+def remembering_starts(remember: bool = True) -> Iterator[RememberedStarts]:
+    """In this block a script is not started twice on one small input. False suspends an outer block."""
+    memory = RememberedStarts() if remember else _REMEMBERING.get()[0]
+    earlier = _REMEMBERING.set((memory, remember))
+    try:
+        yield memory
+    finally:
+        _REMEMBERING.reset(earlier)
+
+
 class CommandRunner(Runner):
     """Starts the program once for each run. What it prints counts as emitted at the end of its input."""
 
@@ -92,17 +131,10 @@ class CommandRunner(Runner):
     code: Command
 
     def __init__(
-        self,
-        role: str,
-        code: Command,
-        types: AnyTypes,
-        watch: Watch,
-        job: Mapping[str, str],
-        names: CounterNames,
+        self, role: str, code: Command, types: AnyTypes, watch: Watch, config: Config, names: CounterNames
     ) -> None:
-        """`job` holds the job's properties."""
         super().__init__(role, code, types, watch)
-        self._job, self._names, self._folder = job, names, Path(code.folder).expanduser()
+        self._config, self._names, self._folder = config, names, Path(code.folder).expanduser().absolute()
         self._process: Process | None = None
         try:
             self._arguments = program_and_arguments(code.line, self._folder)
@@ -113,7 +145,7 @@ class CommandRunner(Runner):
         super().start(place)
         self._given: list[Lines | KeysAndValues] = []
         self._errors: deque[str] = deque(maxlen=SHOWN_ERROR_LINES)
-        self._counts, self._error_lines = Counter[str](), 0
+        self._counts, self._error_lines, self._messages = Counter[str](), 0, 0
 
     def feed(self, chunk: Chunk) -> Iterator[Batch]:
         assert isinstance(chunk, Lines | KeysAndValues)
@@ -122,18 +154,13 @@ class CommandRunner(Runner):
             yield self._released(Batch(chunk, 0, [0] * calls))
 
     def finish(self) -> Iterator[Batch]:
-        if not self._given and self.role != "mapper":  # Streaming throws away all that such a start does.
-            return
-        size = sum(
-            c.offsets[-1] - c.offsets[0] if isinstance(c, Lines) else c.groups.file_bytes for c in self._given
-        )
-        seconds = self.code.seconds or BASE_SECONDS + size // BYTES_PER_SECOND
-        yield Batch(END, 0, [0])
         try:
-            self._process = Process(
-                self._arguments, self._folder, self._environment(), self._input(), self._note
-            )
-            for text in _whole_lines(self._process.output(seconds)):
+            if not self._given and self.role != "mapper":
+                # Hadoop ignores the output of a reducer that had no input, but not its exit status.
+                deque(self._output(), maxlen=0)
+                return
+            yield Batch(END, 0, [0])
+            for text in _whole_lines(self._output()):
                 yield self._released(self._batch(*self.code.records(text)))
         except ScriptFailed as failure:
             raise self._error(str(failure)) from None
@@ -142,7 +169,7 @@ class CommandRunner(Runner):
         finally:
             self.stop()
         if self._errors:
-            print(self._standard_error(), file=sys.stderr)
+            print(*self._standard_error(), sep="\n", file=sys.stderr)
         last = Batch(END, 1)
         if self._counts:
             last.user_counts[0] = self._counts
@@ -150,15 +177,74 @@ class CommandRunner(Runner):
 
     def stop(self) -> None:
         if self._process:
-            self._process.stop()
+            self._process.close()
             self._process = None
+
+    def _output(self) -> Iterator[bytes]:
+        """All that one start prints on standard output. Its standard error is noted on the way."""
+        size = sum(
+            c.offsets[-1] - c.offsets[0] if isinstance(c, Lines) else c.groups.file_bytes for c in self._given
+        )
+        unfinished = b""
+        for piece in self._remembered_or_started(size):
+            if isinstance(piece, Ended):
+                self._note(filter(None, [unfinished]))
+                self._check(piece)
+            elif piece.stream == "output":
+                yield piece.data
+            else:
+                *lines, unfinished = (unfinished[:ERROR_LINE_BYTES] + piece.data).split(b"\n")
+                self._note(lines)
+                if self._error_lines > SPARE_ERROR_LINES + size:
+                    raise ScriptFailed("keeps printing on standard error. Is it in an endless loop?")
+
+    def _remembered_or_started(self, size: int) -> Iterator[Printed | Ended]:
+        (memory, remembering), variables, key = _REMEMBERING.get(), self._variables(), None
+        if remembering and size < MIB:
+            key = *self._arguments, self._folder, *os.environ.items(), *variables.items(), *self._input()
+        if key in memory.finished:
+            yield from memory.finished[key]
+            return
+        with memory.lock:
+            memory.starts += 1
+        buffer = {Config.hadoop_property("buffer_bytes"): max(1, self._config.buffer_bytes // MIB)}
+        environment = {**os.environ, **as_variables(buffer | self._config.properties()), **variables}
+        self._process = Process(self._arguments, self._folder, environment, self._input())
+        usual = BASE_SECONDS + size // BYTES_PER_SECOND
+        limits = (self.code.seconds, math.inf) if self.code.seconds else (usual, SILENCES * usual)
+        kept, printed = list[Printed | Ended](), 0
+        for piece in self._process.pieces(*limits):
+            printed += len(piece.data) if isinstance(piece, Printed) else 0
+            if key and printed < MIB:
+                kept.append(piece)
+                if isinstance(piece, Ended) and piece.status >= 0:  # A signal may have come from outside.
+                    memory.finished[key] = kept
+            yield piece
+
+    def _check(self, end: Ended) -> None:
+        if end.status > 0 and not self.code.may_fail:
+            raise ScriptFailed(f"failed, with exit status {end.status}.")
+        if end.status < 0 and not self.code.may_fail:
+            raise ScriptFailed(f"was ended by signal {-end.status}.")
+        if end.unread_bytes > HADOOPS_PIPE_BYTES:
+            # Hadoop writes a full buffer at a time, and forgives only a failure to write the last part.
+            forgiven = sum(map(len, self._input())) % HADOOPS_BUFFER_BYTES
+            if end.unread_bytes > HADOOPS_PIPE_BYTES + forgiven:
+                raise ScriptFailed(
+                    f"ended with {end.unread_bytes:,} bytes of its input unread, which fails a job on Hadoop "
+                    "(Broken pipe). Read to the end: for example, use sed -n 1,10p and not head."
+                )
 
     def _input(self) -> Iterator[bytes]:
         """A piece at a time, so that the script can start on it at once."""
+        separator, key_end = self.code.input_separator, self.code.input_key_end
         for chunk in self._given:
-            rows = iter(
-                chunk.texts if isinstance(chunk, Lines) else _rows(chunk.groups, self.code.input_separator)
-            )
+            if not isinstance(chunk, Lines):
+                rows = _rows(chunk.groups, separator)
+            elif key_end:
+                rows = (separator.join(line.partition(key_end)[::2]) for line in chunk.texts)
+            else:
+                rows = iter(chunk.texts)
             while piece := list(islice(rows, ROWS_AT_ONCE)):
                 yield "\n".join([*piece, ""]).encode(errors="replace")
 
@@ -167,38 +253,55 @@ class CommandRunner(Runner):
         self._types.admit("value", values[0])
         return Batch(END, 1, [], keys, values, sizes=self._types.sizes(keys, values))
 
-    def _environment(self) -> dict[str, str]:
-        """Every property is there, under its new name and its old one."""
-        file, task = self._place.file, str(self._place.task)
-        properties = {**self._job, "mapreduce.task.partition": task, "mapred.task.partition": task}
-        if file:
-            properties["mapreduce.map.input.file"] = properties["map.input.file"] = file.uri
+    def _variables(self) -> dict[str, str]:
+        """Those on which an answer may depend: the task's, under both their names, and the user's own."""
+        place, reducers = self._place, self._config.reducers
+        is_map = self.role == "mapper" or place.split is not None
+        task = f"{JOB}_{'m' if is_map else 'r'}_{place.task:06}"
+        rows: list[tuple[str, str, object]] = [
+            ("mapreduce_job_id", "mapred_job_id", f"job_{JOB}"),
+            ("mapreduce_job_reduces", "mapred_reduce_tasks", reducers),
+            ("mapreduce_job_maps", "mapred_map_tasks", place.maps),
+            ("mapreduce_task_id", "mapred_tip_id", f"task_{task}"),
+            ("mapreduce_task_attempt_id", "mapred_task_id", f"attempt_{task}_0"),
+            ("mapreduce_task_ismap", "mapred_task_is_map", is_map),
+            ("mapreduce_task_partition", "mapred_task_partition", place.task),
+        ]
+        file, start, length = place.split or (place.file, None, None)
+        for part, value in ("file", file and file.uri), ("start", start), ("length", length):
+            rows.append((f"mapreduce_map_input_{part}", f"map_input_{part}", value))
+        variables = {name: as_text(value) for *names, value in rows for name in names if value is not None}
         # A Python script then prints UTF-8 on any system, and goes through a set in the same order each time.
-        repeatable = {"PYTHONIOENCODING": "utf-8", "PYTHONHASHSEED": "0"}
-        return {**os.environ, **repeatable, **as_variables(properties), **self.code.environment}
+        return {"PYTHONIOENCODING": "utf-8", "PYTHONHASHSEED": "0", **variables, **self.code.environment}
 
-    def _note(self, line: str) -> None:
-        if counter := COUNTER.fullmatch(line):
-            self._counts[self._names[counter[1], counter[2]]] += int(counter[3])
-        elif not line.startswith("reporter:status:"):
-            self._errors.append(line)
+    def _note(self, error_lines: Iterable[bytes]) -> None:
+        for data in error_lines:
+            line = data[:ERROR_LINE_BYTES].decode(errors="replace").rstrip("\r")
             self._error_lines += 1
+            if counter := COUNTER.fullmatch(line):
+                self._counts[self._names[counter[1], counter[2]]] += int(counter[3])
+            elif not line.startswith("reporter:status:"):
+                self._errors.append(line)
+                self._messages += 1
 
-    def _standard_error(self) -> str:
-        left_out = self._error_lines - len(self._errors)
-        return "\n".join(
-            [f"({amount(left_out, 'earlier line')} left out)"] * bool(left_out) + [*self._errors]
-        )
+    def _standard_error(self) -> list[str]:
+        if left_out := self._messages - len(self._errors):
+            return [f"({amount(left_out, 'earlier line')} left out)", *self._errors]
+        return list(self._errors)
 
     def _error(self, problem: str, kind: type[FunctionError] = FunctionError) -> FunctionError:
         self.stop()
-        lines = chain.from_iterable(piece.decode().split("\n")[:-1] for piece in self._input())
+        if any(map(PYTHON_2.search, self._errors)):
+            problem += " It looks like Python 2, but ran as Python 3: write print(...), range and items()."
         count = sum(piece.count(b"\n") for piece in self._input())
-        shown = "".join(f"\n    {brief(line)}" for line in islice(lines, SHOWN_LINES))
-        given = f"It was given {amount(count, 'line')}{', which start' * (count > SHOWN_LINES)}:{shown}"
-        said = f"\n{self._standard_error()}" * bool(self._errors)
-        where = f"\nIt happened in {self._place.name}. {given.removesuffix(':')}"
-        return function_error(self.role, self.code, problem + said + where, kind=kind)
+        where = f"It happened in {self._place.name}. It was given {amount(count, 'line')}"
+        if count > SHOWN_LINES:
+            where += ", which start"
+        where += ":" if count else ". Hadoop starts a script even then, so it must cope with no input."
+        lines = chain.from_iterable(piece.decode().split("\n")[:-1] for piece in self._input())
+        shown = [f"    {brief(line)}" for line in islice(lines, SHOWN_LINES)]
+        message = "\n".join([problem, *self._standard_error(), where, *shown])
+        return function_error(self.role, self.code, message, kind=kind)
 
 
 class CounterNames(dict[tuple[str, str], str]):

@@ -8,20 +8,37 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path, PurePosixPath
 from queue import Empty, Queue
 from threading import Thread
 from time import perf_counter
-from typing import IO
+from typing import IO, Literal, NamedTuple
 
-WINDOWS = os.name == "nt"
 PYTHONS = ("python", "python3")
-QUOTED = "'[^']*'|\"[^\"]*\""
+WORD = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ '"]+)""")
 PIPE_BYTES = 1 << 20
 """So that a script can run on while its earlier output is sorted."""
+
+STOPPED = (
+    "and was stopped. Look for an endless loop. If it is only slow, allow more: "
+    "-D mapreduce.task.timeout=600000, or Command(..., seconds=600)."
+)
+
+Stream = Literal["output", "errors"]
+_RUNNING: set[Process] = set()
+
+
+class Printed(NamedTuple):
+    stream: Stream
+    data: bytes
+
+
+class Ended(NamedTuple):
+    status: int
+    unread_bytes: int
 
 
 class ScriptFailed(Exception):
@@ -41,7 +58,7 @@ def program_and_arguments(line: str, folder: Path) -> list[str]:
     if name in PYTHONS:
         if (first := "".join(arguments[:1])).endswith(".py") and not (folder / first).is_file():
             raise ScriptFailed(f"names the script {first}, which is not in {folder.absolute()}.")
-        if WINDOWS or not shutil.which(program):
+        if sys.platform == "win32" or not shutil.which(program):
             return [sys.executable, *arguments]
     if not (found := shutil.which(program)):
         raise ScriptFailed(
@@ -51,16 +68,15 @@ def program_and_arguments(line: str, folder: Path) -> list[str]:
 
 
 def words_of(line: str) -> list[str]:
-    """Cut at spaces outside quotation marks. As in Streaming, a backslash is an ordinary character."""
-    unquoted = re.sub(QUOTED, "_", line)
-    if not line.strip() or re.search("['\"]", unquoted):
-        raise ScriptFailed("is empty, or leaves a quotation mark open.")
-    if operator := next((word for word in unquoted.split() if word in ("|", "<", ">", "&&")), None):
+    """As in Streaming, a quotation mark ends a word, and a backslash is an ordinary character."""
+    cuts = WORD.findall(line)
+    if operator := next((bare for _, _, bare in cuts if bare in ("|", "<", ">", "&&")), None):
         raise ScriptFailed(
             f"has a {operator}, but Streaming uses no shell. Write: bash -c 'one {operator} other'."
         )
-    words = re.findall(rf"(?:{QUOTED}|\S)+", line)
-    return [re.sub(QUOTED, lambda quoted: quoted[0][1:-1], word) for word in words]
+    if not (words := list(filter(None, map("".join, cuts)))):
+        raise ScriptFailed("is empty.")
+    return words
 
 
 def first_line(script: Path) -> bytes:
@@ -81,87 +97,100 @@ def _interpreter(script: Path) -> list[str]:
     return [word for word in words if word not in ("/usr/bin/env", "/bin/env", "-S")]
 
 
+def stop_all() -> None:
+    """End every running script, whichever thread started it."""
+    for process in _RUNNING.copy():
+        process.kill()
+
+
 class Process:
     """A thread serves each of its three pipes, so that none of them can block another."""
 
     def __init__(
-        self,
-        arguments: list[str],
-        folder: Path,
-        environment: Mapping[str, str],
-        given: Iterable[bytes],
-        on_error_line: Callable[[str], None],
+        self, arguments: list[str], folder: Path, environment: Mapping[str, str], given: Iterable[bytes]
     ) -> None:
-        pipe = subprocess.PIPE
-        self._pieces: Queue[bytes] = Queue(maxsize=16)
+        # The script's end of its input stays open here too, to count what it leaves unread.
+        readable, writable = os.pipe()
+        self._input, sink, pipe = open(readable, "rb"), open(writable, "wb"), subprocess.PIPE  # noqa: SIM115
         try:
             self._process = process = subprocess.Popen(
                 arguments,
-                stdin=pipe,
+                stdin=readable,
                 stdout=pipe,
                 stderr=pipe,
-                pipesize=PIPE_BYTES,
                 cwd=folder,
                 env=environment,
                 start_new_session=True,
             )
         except OSError as error:
-            raise ScriptFailed(f"could not be started: {error.strerror}.") from None
-        self._stopped = False
-        self._error_reader = Thread(target=_read_errors, args=(process.stderr, on_error_line), daemon=True)
-        self._error_reader.start()
-        Thread(target=_write, args=(process.stdin, given), daemon=True).start()
-        Thread(target=self._read, args=(process.stdout,), daemon=True).start()
+            with self._input, sink:
+                raise ScriptFailed(f"could not be started: {error.strerror}.") from None
+        _RUNNING.add(self)
+        self._pieces: Queue[tuple[Stream, bytes]] = Queue(maxsize=16)
+        self._stopped, self._last_read = False, 0.0
+        for pair in ("output", process.stdout), ("errors", process.stderr):
+            Thread(target=self._read, args=pair, daemon=True).start()
+        Thread(target=self._write, args=(sink, given), daemon=True).start()
 
-    def output(self, seconds: float) -> Iterator[bytes]:
-        """Only the time spent waiting for the script counts against the `seconds`."""
-        left = seconds
-        try:
-            while True:
-                began = perf_counter()
-                if not (piece := self._pieces.get(timeout=max(left, 0))):
+    def pieces(self, silence: float, total: float) -> Iterator[Printed | Ended]:
+        """Only the time spent waiting for the script counts against the two limits, in seconds."""
+        open_pipes, waited, quiet_since = 2, 0.0, perf_counter()
+        while True:
+            began = perf_counter()
+            quiet = began - max(quiet_since, self._last_read)
+            if quiet >= silence:
+                raise ScriptFailed(f"had neither read nor printed for {silence:g} seconds, {STOPPED}")
+            if waited >= total:
+                raise ScriptFailed(f"had not ended after {total:g} seconds, {STOPPED}")
+            timeout = min(silence - quiet, total - waited, 3600)
+            try:
+                if not open_pipes:
+                    status = self._process.wait(timeout)
                     break
-                left -= perf_counter() - began
-                yield piece
-            self._error_reader.join(max(left, 0))
-            status = self._process.wait(max(left, 0.1))
-        except (Empty, subprocess.TimeoutExpired):
-            raise ScriptFailed(
-                f"had not ended after {seconds:.3g} seconds, and was stopped. Look for an endless loop. "
-                "If it is only slow, allow more: Command(..., seconds=600), "
-                "or -D mapreduce.task.timeout=600000."
-            ) from None
-        if status:
-            raise ScriptFailed(
-                f"failed, with exit status {status}." if status > 0 else f"was ended by signal {-status}."
-            )
-
-    def stop(self) -> None:
-        """End it, and whatever it has started."""
-        self._stopped = True
-        with suppress(OSError):
-            if WINDOWS:
-                self._process.kill()
+                stream, piece = self._pieces.get(timeout=timeout)
+            except (Empty, subprocess.TimeoutExpired):
+                continue
+            finally:
+                waited += perf_counter() - began
+            if piece:
+                yield Printed(stream, piece)
             else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-        with suppress(Empty):  # The reader may be waiting for room.
-            self._pieces.get_nowait()
+                open_pipes -= 1
+            if stream == "output" or b"\n" in piece:
+                quiet_since = perf_counter()
+        yield Ended(status, sum(map(len, iter(self._input.read1, b""))))
 
-    def _read(self, pipe: IO[bytes]) -> None:
+    def kill(self) -> None:
+        """End it, and whatever it has started."""
+        with suppress(OSError):
+            if sys.platform != "win32":
+                os.killpg(self._process.pid, signal.SIGKILL)
+            elif self._process.poll() is None:
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
+
+    def close(self) -> None:
+        self._stopped = True
+        self.kill()
+        _RUNNING.discard(self)
+        self._process.wait()
+        self._input.close()
+        with suppress(Empty):  # The readers may be waiting for room.
+            while True:
+                self._pieces.get_nowait()
+
+    def _write(self, pipe: IO[bytes], given: Iterable[bytes]) -> None:
+        with suppress(OSError), pipe:  # The script was stopped.
+            for piece in given:
+                pipe.write(piece)
+                self._last_read = perf_counter()
+
+    def _read(self, stream: Stream, pipe: IO[bytes]) -> None:
+        if sys.platform == "linux" and stream == "output":
+            import fcntl
+
+            with suppress(OSError):  # A user's pipe memory is limited, and an ordinary pipe will do.
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         with pipe:
             while not self._stopped and (piece := os.read(pipe.fileno(), PIPE_BYTES)):
-                self._pieces.put(piece)
-        if not self._stopped:
-            self._pieces.put(b"")
-
-
-def _write(pipe: IO[bytes], given: Iterable[bytes]) -> None:
-    with suppress(OSError), pipe:  # A script need not read all of its input.
-        pipe.writelines(given)
-
-
-def _read_errors(pipe: IO[bytes], on_line: Callable[[str], None]) -> None:
-    with pipe:
-        while line := pipe.readline(1000):
-            on_line(line.decode(errors="replace").rstrip("\r\n"))
+                self._pieces.put((stream, piece))
+        self._pieces.put((stream, b""))

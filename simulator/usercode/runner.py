@@ -23,6 +23,10 @@ class Place(NamedTuple):
     """What a mapper reads."""
     room: Callable[[], int] | None = None
     """How many more bytes the caller can take before it has work of its own to do."""
+    split: tuple[InputFile, int, int] | None = None
+    """In a map task, its file, start and length."""
+    maps: int | None = None
+    """How many map tasks the job has."""
 
 
 class Runner:

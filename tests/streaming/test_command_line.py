@@ -63,7 +63,6 @@ def test_what_cannot_change_the_result_is_accepted(streaming, more):
         ("-combiner missing.py", "needs missing.py"),
         ("-combiner 'python3 missing.py'", "the script missing.py"),
         ("-combiner 'sort | uniq'", "no shell"),
-        ("-combiner '\"open'", "quotation mark"),
         ("-combiner ''", "A command is empty"),
         ("-file missing.txt", "Cannot send missing.txt"),
         ("-input 'none-*'", "none-* does not exist"),
@@ -121,7 +120,7 @@ def test_a_combiner_that_would_lose_a_key_field_gets_a_note(streaming):
         ("#!/usr/bin/env python3\r\nprint(1)\r\n", ["Windows line ends"]),
         ("import sys\nsys.stdout.buffer.write(b'caf\\xe9')", ["not UTF-8", "caf"]),
         ("while True:\n    print('x' * 9999, end='')", ["endless loop"]),
-        ("import sys\nwhile True:\n    print('x', file=sys.stderr)", ["had not ended", "left out"]),
+        ("import sys\nwhile True:\n    print('x', file=sys.stderr)", ["endless loop", "left out"]),
     ],
 )
 def test_a_broken_script_gets_a_short_message(streaming, folder, code, words):

@@ -68,10 +68,10 @@ def test_in_a_browser_it_says_so(monkeypatch):
         ("cut -d '|' -f 2", ("b c", "")),
         ("""awk -F "|" '{print $1 "\\t" $2}'""", ("a", "b c")),
         (r"tr '|' \t", ("a", "b c")),
-        ("tr -d ' '\"|\"", ("abc", "")),
+        ("tr '|'\" \"", ("a b c", "")),
     ],
 )
-def test_quotation_marks_hold_a_word_together_and_a_backslash_stays(line, record):
+def test_quotation_marks_make_a_word_and_a_backslash_stays(line, record):
     assert simulate(Job(Command(line), None), "a|b c\n").output == [record]
 
 
@@ -84,3 +84,10 @@ def test_a_script_that_is_killed_is_not_said_to_have_exited():
 def test_a_printed_line_is_cut_at_its_first_tab(text):
     cuts = [line.partition("\t") for line in text.splitlines()]
     assert list(zip(*WORDS.records(text))) == [(key, value) for key, _, value in cuts]
+
+
+@pytest.mark.parametrize("reducer", [Command("cat"), None])
+@pytest.mark.parametrize("combiner", [Command("cat"), None])
+def test_keys_that_tie_each_keep_their_own(reducer, combiner):
+    run = simulate(Job(Command("cat"), reducer, combiner, sort_key=len), "bo\t1\nal\t2\nann\t3\n")
+    assert sorted(run.output) == [("al", "2"), ("ann", "3"), ("bo", "1")]

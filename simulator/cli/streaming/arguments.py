@@ -45,6 +45,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     add("--buffer-bytes", type=int, metavar="N", help="a small buffer, so that small input spills often")
     add("--html", metavar="FILE", help="write the player there")
     add("--check", action="store_true", help="look for a fault that only a cluster would show")
+    add("--allow", action="append", default=[], metavar="ASPECT", help="with --check: this fault is meant")
     options, unknown = parser.parse_known_args(arguments)
     if unknown:
         parser.error(
@@ -52,6 +53,15 @@ def parse(arguments: Sequence[str]) -> Namespace:
         )
     if not (options.output or options.check):
         parser.error("name a new folder with -output, or pass --check")
+    if options.allow and not options.check:
+        parser.error("--allow goes with --check")
+    options.given = [("-files", [",".join(options.file)])] if options.file else []
+    options.given += [("-cmdenv", [given]) for given in options.cmdenv]
+    options.given += [
+        (f"-{role}", [getattr(options, role)])
+        for role in ("mapper", "combiner", "reducer")
+        if getattr(options, role)
+    ]
     _java_class(options.inputformat, "TextInputFormat")
     _java_class(options.outputformat, "TextOutputFormat")
     return options
@@ -112,7 +122,7 @@ def working_folder(options: Namespace, scratch: Path) -> Path:
 
 
 def job_of(options: Namespace, properties: p.Properties, folder: Path) -> Job:
-    environment = as_variables(properties.under_all_names()) | dict(map(p.assignment, options.cmdenv))
+    environment = as_variables(properties.passed_on()) | dict(map(p.assignment, options.cmdenv))
     seconds = properties.number(p.TIMEOUT, 0, least=0) / 1000 or None
 
     def command(line: str | None, side: str) -> Any:

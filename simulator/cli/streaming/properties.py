@@ -1,5 +1,6 @@
 """The job properties of a Streaming command: those that are modelled, harmless or refused."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import fields
@@ -33,6 +34,7 @@ NEW_NAMES = {old: new for new, *others in SETTINGS.values() for old in others} |
     "mapred.textoutputformat.separator": OUTPUT_SEPARATOR,
     "mapred.task.timeout": TIMEOUT,
 }
+FROM_CONFIG = {MAPS, BLOCK_BYTES, LEAST_SPLIT_BYTES, *(new for new, *_ in SETTINGS.values())}
 MODELLED = {
     *NEW_NAMES.values(),
     *(names[0] for names in SETTINGS.values()),
@@ -87,16 +89,24 @@ class Properties(dict[str, str]):
             size = min(size, input_bytes // maps)
         return config.replace(api="old", split_bytes=max(1, size, self.number(LEAST_SPLIT_BYTES, 0, least=0)))
 
-    def with_settings(self, config: Config) -> dict[str, str]:
-        """These properties, changed so that they give `config`, all but its buffer."""
-        names = {setting: new for setting, (new, *_) in SETTINGS.items()} | {"split_bytes": BLOCK_BYTES}
-        kept = {name: self[name] for name in self if name not in (*names.values(), MAPS, LEAST_SPLIT_BYTES)}
-        del names["buffer_bytes"]
-        changed = (setting for setting in names if getattr(config, setting) != getattr(Config(), setting))
-        return kept | {names[setting]: str(getattr(config, setting)) for setting in changed}
+    def with_settings(self, config: Config, input_bytes: int) -> dict[str, str]:
+        """These properties, changed so that they give `config`, but for a buffer that is not whole MiB."""
+        changed = {name: value for name, value in self.items() if name not in FROM_CONFIG}
+        for setting, (name, *_) in SETTINGS.items():
+            value = getattr(config, setting)
+            if value != getattr(Config(), setting) and setting != "buffer_bytes":
+                changed[name] = str(value)
+            elif value != getattr(Config(), setting) and value % MIB == 0:
+                changed[name] = str(value // MIB)
+        if config.split_bytes < input_bytes:  # On any file system, these two together fix the size.
+            changed[MAPS] = str(math.ceil(input_bytes / config.split_bytes))
+            changed[LEAST_SPLIT_BYTES] = str(config.split_bytes)
+        return changed
 
-    def under_all_names(self) -> dict[str, str]:
-        return self | {old: self[new] for old, new in NEW_NAMES.items() if new in self}
+    def passed_on(self) -> dict[str, str]:
+        """Under all their names. The settings are left out, since scripts get those of the run in hand."""
+        own = {name: value for name, value in self.items() if name not in FROM_CONFIG}
+        return own | {old: own[new] for old, new in NEW_NAMES.items() if new in own}
 
 
 def assignment(text: str) -> tuple[str, str]:
