@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 from .. import counters as c
@@ -17,15 +17,15 @@ from ..records.copies import hashable
 from ..run import Run
 from ..simulation import simulate
 from ..verdict.answers import Difference
-from ..verdict.judge import weigh_outputs
-from ..verdict.order import fixed_size
+from ..verdict.judge import weigh
 from ..verdict.replay import quietly
+from ..verdict.rounding import Side
 from ..views.labels import labels_apart
 from ..wording import brief
 from .checker import check_combiner
 from .feedback import Feedback, Mistake, feedback_on
 from .hidden_inputs import Case, HiddenInputs
-from .results import as_printed, wrong_results
+from .results import as_printed
 
 SHUFFLES = 12
 ROUNDING_STEPS = 4_000_000
@@ -55,7 +55,6 @@ class Exercise:
         with quietly():
             run = simulate(reference_job, load(inputs, encoding), config, trace=False)
             self._example = Case("the example", run.inputs, config, run.expected_output)
-            self._fields = cache(partial(fixed_size, reference_job, run.inputs))
             if not self._example.expected:
                 raise SimulatorError("The reference job has no results for this input. Give it other lines.")
             if any(self._wrong_keys(one, self._example) for one in (run, _run(reference_job, self._example))):
@@ -86,7 +85,7 @@ class Exercise:
         except (Mistake, SimulatorError) as mistake:
             raise Mistake("\n".join([str(mistake), *(f"Hint: {hint}" for hint in self._hints)])) from None
         got, expected = (self._comparable(job, pairs) for pairs in (runs[0].output, self._example.expected))
-        note = weigh_outputs(got, expected, 0).why
+        note = weigh(Side(got), Side(expected), 0).why
         return (
             f"Its results are right on the example and on {len(self._cases)} hidden inputs. {note}".rstrip()
         )
@@ -196,9 +195,10 @@ class Exercise:
 
     def _wrong_keys(self, run: Run, case: Case) -> list[Difference]:
         got, expected = self._comparable(run.job, run.output), self._comparable(run.job, case.expected)
-        traced = partial(simulate, self._reference.replace(combiner=None), case.files, case.config)
         with quietly():
-            return wrong_results(got, expected, traced, ROUNDING_STEPS, self._fields)
+            source = _run(self._reference.replace(combiner=None), case)
+            sides = Side(got), Side(expected, source.job, case.config)
+            return list(weigh(*sides, source, steps=ROUNDING_STEPS).differences)
 
     def _comparable(self, job: Job, pairs: list[Pair]) -> list[Pair]:
         return list(map(as_printed, pairs)) if job.is_streaming or self._reference.is_streaming else pairs

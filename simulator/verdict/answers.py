@@ -1,4 +1,4 @@
-"""Whether two outputs give the same answer."""
+"""Whether two outputs give the same answer: `differences` is the one function that decides it."""
 
 import math
 import sys
@@ -64,11 +64,6 @@ def _alike(difference: Difference, records: int, any_order: bool) -> bool:
         return False
     one, other = (unordered(form(value, any_order) for value in values) for values in (got, expected))
     return one.shape == other.shape and not any(gaps(one, other, records))
-
-
-def same(one: Any, other: Any) -> bool:
-    """Equal, item by item, but for a float's last digits."""
-    return _alike(Difference(None, [one], [other]), 0, any_order=False)
 
 
 def gaps(one: Form, other: Form, records: int = 0) -> list[float]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import chain
 from typing import Literal
 
@@ -12,16 +11,16 @@ from ..errors import FunctionError, LimitExceeded
 from ..job import Job, Pair
 from ..run import Run
 from ..simulation import simulate
-from .answers import Difference, differences, is_reordered
-from .forms import Incomparable, size
-from .order import fixed_size
+from .answers import Difference, differences
+from .forms import Incomparable
+from .order import Lists
 from .replay import Outcome as Answer
 from .replay import agree, map_output, pairs, quietly, reduced
 from .rounding import Rounding, Side, has_floats
 
 Outcome = Literal["same", "different", "cannot tell"]
-Fields = Callable[[], int | None]
-"""Gives the job's `fixed_size`. It is asked only if needed, since that takes a few runs."""
+BeyondOrder = Callable[[list[Difference]], list[Difference]]
+"""Keeps the differences that are more than an order which does not count."""
 
 SMALL_RUN, PROBED_KEYS = 2_000, 20
 REPEATS_OF_A_SMALL_RUN = 6
@@ -58,18 +57,18 @@ def judge(run: Run) -> Judgement:
         expected = error
     except LimitExceeded:
         return Judgement("cannot tell", why="Without its combiner, the job is too large to run.")
-    return _judge(run, Side(run.job.replace(combiner=None), run.config, expected))
+    return _judge(run, Side(expected, run.job.replace(combiner=None), run.config))
 
 
 def judge_against(run: Run, other: Run) -> Judgement:
     """For two runs of one mapper and reducer on one input. Their combiners and settings may differ."""
-    return _judge(run, _side(other))
+    return _judge(run, side_of(other))
 
 
 def _judge(run: Run, other: Side) -> Judgement:
     try:
         with quietly():
-            judgement = weigh(run, other)
+            judgement = weigh(side_of(run), other, run)
             blames = judgement.differences or judgement.needs_combiner
             if blames and not (_is_shown_by_trace(run, judgement) or repeats(run, other)):
                 return Judgement("cannot tell", why=DOES_NOT_REPEAT)
@@ -78,37 +77,32 @@ def _judge(run: Run, other: Side) -> Judgement:
     return judgement
 
 
-def weigh(run: Run, other: Side) -> Judgement:
-    """The judgement, taking it on trust that the job repeats itself."""
-    if isinstance(other.outcome, FunctionError):
-        if run.traced and Rounding(run, _side(run), other).explains_failure():
+def weigh(
+    got: Side, expected: Side, source: Run | int, beyond_order: BeyondOrder | None = None, steps: int = 0
+) -> Judgement:
+    """The judgement, taking it on trust that the job repeats itself.
+
+    `source` is a run of the expected side's mapper, for experiments, or else only its number of records.
+    `steps` allows that many more rounding steps than there are records.
+    """
+    run = source if isinstance(source, Run) else None
+    records = steps + (source.counters[MAP_OUTPUT_RECORDS] if isinstance(source, Run) else source)
+    if isinstance(got.outcome, FunctionError) or isinstance(expected.outcome, FunctionError):
+        if run and run.traced and Rounding(run, got, expected).explains_failure():
             return Judgement("cannot tell", why="Without its combiner, float rounding makes the job fail.")
         why = "The job fails without its combiner, which Hadoop is free to skip."
         return Judgement("cannot tell", why=why, needs_combiner=True)
-    records, fields = run.counters[MAP_OUTPUT_RECORDS], cache(lambda: fixed_size(other.job, run.inputs))
-    judgement = weigh_outputs(run.output, other.outcome, records, fields)
-    if judgement.outcome != "different":
-        return judgement
-    real = _beyond_rounding(run, other, judgement.differences)
-    return Judgement("different", real) if real else Judgement("same", why=ROUNDING)
-
-
-def weigh_outputs(
-    output: Sequence[Pair], expected: Sequence[Pair], records: int, fields: Fields = lambda: None
-) -> Judgement:
-    """As far as it can be told with no job to run."""
-    if not (output or expected):
+    if not (got.outcome or expected.outcome):
         return Judgement("cannot tell", why=NO_ANSWER)
     try:
-        strictly = differences(output, expected, records, any_order=False)
+        found = differences(got.outcome, expected.outcome, records, any_order=False)
     except Incomparable as error:
         return Judgement("cannot tell", why=f"{error} Emit numbers, text, tuples, lists or dicts.")
-    changed = beyond_order(strictly, records, fields)
-    return Judgement("different", changed) if changed else Judgement("same", why=ORDER * bool(strictly))
-
-
-def beyond_order(found: list[Difference], records: int, fields: Fields) -> list[Difference]:
-    return [d for d in found if not is_reordered(d, records) or size(d.expected) == fields()]
+    beyond_order = beyond_order or Lists(expected.job, run.inputs if run else (), records).beyond_order
+    if not (changed := beyond_order(found)):
+        return Judgement("same", why=ORDER if found else "")
+    real = _beyond_rounding(run, got, expected, changed) if run else changed
+    return Judgement("different", real) if real else Judgement("same", why=ROUNDING)
 
 
 def repeats(run: Run, other: Side) -> bool:
@@ -117,7 +111,7 @@ def repeats(run: Run, other: Side) -> bool:
 
     def comes_again(side: Side) -> bool:
         try:
-            again = _again(run, side.job, side.config)
+            again = _again(run, side.job or run.job, side.config)
         except FunctionError as error:
             return error.role == getattr(side.outcome, "role", None) == "reducer"
         maps_alike = side.config != run.config or all(
@@ -126,7 +120,7 @@ def repeats(run: Run, other: Side) -> bool:
         return maps_alike and agree(again.output, side.outcome, records)
 
     times = REPEATS_OF_A_SMALL_RUN if records <= SMALL_RUN and not run.job.is_streaming else 1
-    return all(map(comes_again, [_side(run), other] * times))
+    return all(map(comes_again, [side_of(run), other] * times))
 
 
 def without_combiner(run: Run) -> list[Pair]:
@@ -141,23 +135,25 @@ def _again(run: Run, job: Job, config: Config, trace: bool = False) -> Run:
     return simulate(job, run.inputs, config.replace(disk_bytes=None), trace=trace, limits=limits)
 
 
-def _side(run: Run) -> Side:
-    return Side(run.job, run.config, run.output)
+def side_of(run: Run) -> Side:
+    return Side(run.output, run.job, run.config)
 
 
-def _beyond_rounding(run: Run, other: Side, changed: Sequence[Difference]) -> Sequence[Difference]:
-    source = run
+def _beyond_rounding(run: Run, got: Side, expected: Side, changed: list[Difference]) -> list[Difference]:
     if not run.traced:  # A trace takes much memory, so first see whether the mapper emits any floats.
         listing = run.job.replace(combiner=None, reducer=lambda key, values: [(key, has_floats(values))])
         if not any(floats for _, floats in _again(run, listing, run.config).output):
             return changed
-        source = _again(run, run.job, run.config, trace=True)
-    rounding = Rounding(source, _side(run), other)
-    return [difference for difference in changed if not rounding.explains(difference)]
+        run = _again(run, run.job, run.config, trace=True)
+    rounding = Rounding(run, got, expected)
+    return rounding.unexplained(changed)
 
 
 def _is_shown_by_trace(run: Run, judgement: Judgement) -> bool:
-    """Spares a large run its repeats: the reducer gives both answers again, from the records in the trace."""
+    """Whether the reducer gives both answers again, for some keys, from the records in the trace.
+
+    A large run then need not be repeated to show that its job gives the same result each time.
+    """
     if not (run.traced and judgement.differences and run.counters[MAP_OUTPUT_RECORDS] > SMALL_RUN):
         return False
     found = judgement.differences

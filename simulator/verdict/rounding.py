@@ -14,7 +14,7 @@ from itertools import repeat
 from random import Random
 from typing import Any, NamedTuple
 
-from ..config import Config
+from ..config import DEFAULT_CONFIG, Config
 from ..counters import MAP_OUTPUT_RECORDS
 from ..errors import FunctionError
 from ..job import Job, Pair
@@ -26,18 +26,19 @@ from .forms import NUMBER, Form, form, unordered
 from .replay import Outcome, map_output, replay
 
 SHARE = 1e-4
-"""A nudge is so large that rounding is at most this share of it."""
+"""A gap counts as rounding if nudging the floats moves that number at least 1 / SHARE times as far."""
 SPARE_STEPS = 500
-"""Rounding steps, beside one for each record."""
+"""The user's formula rounds too, so allow this many roundings more than there are records."""
 FAILED = Form("failed")
 
 
 class Side(NamedTuple):
     """One of the two runs that are compared."""
 
-    job: Job
-    config: Config
     outcome: Outcome
+    job: Job | None = None
+    """None if its code cannot be run on the other side's map output, as a student's job cannot."""
+    config: Config = DEFAULT_CONFIG
 
 
 class Rounding:
@@ -52,33 +53,26 @@ class Rounding:
     def explains_failure(self) -> bool:
         """For outcomes of which one is an error, such as the root of a variance just below 0."""
         rows = {*self._got.rows, *self._expected.rows}
-        return bool(rows) and all(map(self._explains, rows))
+        return bool(rows) and self._can_round and all(map(self._explains, rows))
 
-    def explains(self, difference: Difference) -> bool:
-        return self._explains(_row(difference.key)) and not is_reordered(difference, self._records)
-
-    def may_explain(self, difference: Difference) -> bool:
-        """For a `got` whose code is not at hand: whether a nudge moves the answer as far."""
-        return self._is_in_reach(_row(difference.key)) and not is_reordered(difference, self._records)
-
-    def _is_in_reach(self, row: Hashable) -> bool:
+    def unexplained(self, found: list[Difference]) -> list[Difference]:
         if not self._can_round:
-            return False
-        up, down = (answers[row] for answers in self._each_nudged)
-        return self._is_within(self._got[row], self._expected[row], [(up, down)], share=1)
+            return found
+        return [d for d in found if not self._explains(_row(d.key)) or is_reordered(d, self._records)]
 
     def _explains(self, row: Hashable) -> bool:
-        if not self._can_round:
-            return False
         got, expected = self._got[row], self._expected[row]
         up, down = (answers[row] for answers in self._each_nudged)
+        is_in_reach = self._is_within(got, expected, [(up, down)], share=1)
+        if self._sides[0].job is None:  # All that can be asked is whether a nudge moves the answer as far.
+            return is_in_reach
         if self._may_have_overflowed(got, expected) and self._agree(row, self._near_one):
             return True
-        if up.shape == down.shape and not self._is_in_reach(row):
+        if up.shape == down.shape and not is_in_reach:
             return False
         if self._is_within(got, expected, [(up, down)], SHARE):
             return True
-        # The answer stands at the edge of a jump. If rounding tipped it, the two agree just beside the edge.
+        # The answer may stand where `round` or a threshold jumps. If so, both sides agree once nudged.
         either_side = [(ours[row], theirs[row]) for ours, theirs in self._alike_nudged]
         moves = [(before, after) for before in (got, expected) for _, after in either_side]
         return any(FAILED not in both for both in either_side) and all(
@@ -159,7 +153,7 @@ class Rounding:
 
     def _replayed(self, side: Side, change: Callable[[float], float]) -> "_Answers":
         tasks = [zip(keys, map(_changed, values, repeat(change))) for keys, values in self._tasks]
-        return _Answers(replay(side.job, tasks, side.config))
+        return _Answers(replay(side.job or self._source.job, tasks, side.config))
 
 
 class _Answers:

@@ -15,7 +15,8 @@ from ..job import Pair
 from ..records.copies import hashable
 from ..run import Run
 from ..usercode.tracebacks import name_of
-from ..verdict.judge import Judgement, judge_against, weigh_outputs
+from ..verdict.judge import Judgement, judge_against, weigh
+from ..verdict.rounding import Side
 from ..wording import amount, brief
 from .html import Cell, paragraph, table
 from .keys import distinct, values_by_key
@@ -138,7 +139,7 @@ def _judge(run: Result, first: Result) -> Judgement:
         and run.job.replace(combiner=first.job.combiner) == first.job
     ):
         return judge_against(run, first)
-    return weigh_outputs(run.output, first.output, run.counters.get(MAP_OUTPUT_RECORDS, 0))
+    return weigh(Side(list(run.output)), Side(list(first.output)), run.counters.get(MAP_OUTPUT_RECORDS, 0))
 
 
 def compare(

@@ -30,7 +30,7 @@ def test_by_touch_on_a_phone_with_no_kernel(browser):
         verdict, values = page.locator(".clz-verdict"), page.locator(".clz-value")
         for name in "(1.0, 1)", "(4.0, 1)", "(7.0, 1)", "Combine", "Run the reducer":
             button(page, name).tap()
-        expect(verdict).to_have_text("You broke it. For 'x' the reducer gives 7.0, but 5.8 with no combiner.")
+        expect(verdict).to_have_text("You broke it. “x” gives 7.0, but 5.8 with no combiner.")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         button(page, "Undo").tap()
         expect(verdict).to_be_empty()

@@ -34,7 +34,7 @@ def test_counting_breaks_only_on_its_own_output():
     assert after(puzzle, [0, 1], [0, 1, 2]).ending.outcome == "not broken"
     twice = after(puzzle, [0, 1], [0, 4])
     assert twice.labels == ["1", "1", "1", "2"]
-    assert twice.ending == ("broken", "For 'the' the reducer gives 5, but 6 with no combiner.")
+    assert twice.ending == ("broken", "“the” gives 5, but 6 with no combiner.")
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -16,7 +16,7 @@ from ...run import Run
 from ...simulation import simulate
 from ...trace.events import Combine
 from ...verdict.answers import Difference
-from ...verdict.judge import weigh
+from ...verdict.judge import side_of, weigh
 from ...verdict.loss import first_loss
 from ...verdict.replay import quietly
 from ...views import html, theme
@@ -114,7 +114,7 @@ class Counterexample:
 def counterexample_of(job: Job, failure: Failure, sample: Sample) -> Counterexample:
     trial, got, expected = failure
     error = got if isinstance(got, FunctionError) else None
-    wrong = weigh(got, expected).differences if isinstance(got, Run) else ()
+    wrong = weigh(side_of(got), expected, got).differences if isinstance(got, Run) else ()
     if not (error or wrong):  # It needs its combiner. Find a schedule on which Hadoop itself skips that.
         trial = trial.with_settings(buffer_bytes=NO_ROOM)
         if isinstance(trial.outcome(job), list):

@@ -11,7 +11,7 @@ from typing import Any
 from ...errors import FunctionError, WrongType
 from ...job import Job, Pair, pass_through
 from ...records.copies import hashable
-from ...verdict.answers import differences, gaps, same
+from ...verdict.answers import differences, gaps
 from ...verdict.forms import form, unordered
 from ...verdict.replay import Outcome, agree, pairs, reduced, replay
 from .causes import Cause
@@ -147,7 +147,7 @@ class _Case:
         one = self.varied[0]
         merged = self.combine(self.probe[0])
         other = next(
-            (pair for pair in merged + self.varied if pair[0] == one[0] and not same(pair, one)), None
+            (pair for pair in merged + self.varied if pair[0] == one[0] and not agree([pair], [one])), None
         )
         if other is None or self.is_right_when_whole:
             return False

@@ -16,7 +16,7 @@ from ...job import Job
 from ...limits import Limits
 from ...run import Run
 from ...simulation import simulate
-from ...verdict.judge import DOES_NOT_REPEAT, repeats, weigh
+from ...verdict.judge import DOES_NOT_REPEAT, repeats, side_of, weigh
 from ...verdict.replay import Outcome
 from ...verdict.rounding import Rounding, Side
 
@@ -135,12 +135,12 @@ class Tester:
             raise SimulatorError(f"The same run gives two different answers. {DOES_NOT_REPEAT}")
 
     def _compare(self, trial: Trial) -> Failure | None:
-        expected = Side(self._plain, trial.config, trial.outcome(self._plain))
+        expected = Side(trial.outcome(self._plain), self._plain, trial.config)
         try:
             run = trial.run(self.job, trace=True)
         except FunctionError as error:
             return Failure(trial, error, expected) if self._is_to_blame(trial, error, expected) else None
-        judgement = weigh(run, expected)
+        judgement = weigh(side_of(run), expected, run)
         if judgement.differences or judgement.needs_combiner:
             return Failure(trial, run, expected)
         if judgement.outcome == "same":
@@ -160,7 +160,7 @@ class Tester:
             self.fails_either_way.add(trial)
             return error.role == "combiner" and error.__cause__ is None and not self.job.is_streaming
         source = trial.run(self._plain, trace=True)
-        return not Rounding(source, Side(self.job, trial.config, error), expected).explains_failure()
+        return not Rounding(source, Side(error, self.job, trial.config), expected).explains_failure()
 
 
 class Budget:

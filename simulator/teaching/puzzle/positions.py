@@ -20,11 +20,12 @@ from ...simulation import check_arguments, simulate
 from ...usercode.batches import Batch, KeysAndValues, joined
 from ...usercode.runner import Place, Runner
 from ...usercode.tracebacks import function_error, name_of
-from ...verdict.forms import Incomparable
+from ...verdict.judge import weigh
 from ...verdict.replay import Outcome, agree, quietly
-from ...views.labels import label, labels_apart, listing
+from ...verdict.rounding import Side
+from ...views.difference import describe
+from ...views.labels import label, listing
 from ...wording import brief
-from ..results import wrong_results
 
 FIRST_VALUES, MOST_RECORDS = 12, 30
 EXPLORED_VALUES, EXPLORED_MOVES, EXPLORED_DEPTH, EXPLORED_SECONDS = 5, 12_000, 12, 3
@@ -124,11 +125,8 @@ class Puzzle:
     def _ending(self, records: list[Pair]) -> Ending:
         got = self._run("reducer", records)
         if repr(got) not in self._endings:
-            try:
-                with quietly():
-                    self._endings[repr(got)] = self._judged(got, self._expected)
-            except Incomparable as error:
-                return Ending("cannot tell", str(error))
+            with quietly():
+                self._endings[repr(got)] = self._judged(got, self._expected)
         return self._endings[repr(got)]
 
     def _judged(self, got: Outcome, expected: Outcome) -> Ending:
@@ -136,15 +134,16 @@ class Puzzle:
             return Ending("broken", f"The job stops. {got}")
         if isinstance(expected, FunctionError):
             return Ending("cannot tell", "The reducer works this time. But what if you never combine?")
-        if not (wrong := wrong_results(got, expected, self._traced)):
+        source = self._traced()
+        judgement = weigh(Side(got), Side(expected, source.job), source)
+        if judgement.outcome == "cannot tell" and (got or expected):
+            return Ending("cannot tell", judgement.why)
+        if not (wrong := judgement.differences):
             result = listing([value for _, value in got], width=WIDTH) if got else "nothing"
             return Ending("not broken", f"The reducer gives {result}, as it does with no combiner.")
         if not agree(self._run("reducer", self._start), expected):
             return Ending("cannot tell", "Even with no combiner, the reducer does not repeat its result.")
-        result, right = labels_apart(wrong[0].got, wrong[0].expected, WIDTH)
-        return Ending(
-            "broken", f"For {brief(wrong[0].key)} the reducer gives {result}, but {right} with no combiner."
-        )
+        return Ending("broken", f"{describe(wrong[0], 'with no combiner', WIDTH)}.")
 
     def _run(self, role: str, records: list[Pair]) -> Outcome:
         """One run over these records. As in Hadoop, neighbours with the same key share a call."""

@@ -1,0 +1,258 @@
+"""The user's lines, what the mapper makes of each, and new inputs made from them.
+
+The checker and the exercises both make their inputs here.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, chain, cycle, groupby, islice
+from math import ceil
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from ..config import Config
+from ..engine.ring import METADATA_BYTES, SAFETY_GAP
+from ..engine.splits import Split, cut_splits, read_lines
+from ..errors import SimulatorError
+from ..files.inputs import InputFile, load
+from ..files.lines import next_line, split_lines
+from ..job import Job, Pair, pass_through
+from ..limits import DEFAULT_LIMITS
+from ..records.copies import hashable
+from ..records.writables import inferred
+from ..simulation import simulate
+
+T = TypeVar("T")
+
+BLOCK_BYTES, MOST_BLOCKS = 10_000, 100
+MOST_LINES, MOST_LINES_FOR_SCRIPTS = 150, 4
+"""How many lines are given to the mapper one by one. For a script, each starts a process."""
+ENOUGH_LINES, ENOUGH_LINES_FOR_SCRIPTS = 20, 2
+"""If fewer of those emit anything, the whole input is searched for lines that do."""
+MOST_WORDS, MOST_REPEATED_BYTES = 30, 7_000_000
+UNNAMED = InputFile("", b"")
+
+
+class InputLine(NamedTuple):
+    text: str
+    file: InputFile = UNNAMED
+    """The file that it must stay in. Its data is its header. It has a name if the mapper looks at that."""
+
+
+Text = tuple[InputLine, ...]
+"""The lines of one file."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    source: Sequence[InputFile]
+    given: tuple[Text, ...]
+    """The input, file by file. Of a large one, blocks from all through it."""
+    is_whole: bool
+    records: dict[InputLine, list[Pair]]
+    """What some of the lines emit."""
+
+    @cached_property
+    def families(self) -> list[list[InputLine]]:
+        """For each key, the lines that emit it: the simplest for each of its values, and then the rest.
+
+        Keys with more different values come first.
+        """
+        lines: defaultdict[Hashable, dict[InputLine, None]] = defaultdict(dict)
+        simplest: defaultdict[Hashable, dict[Hashable, InputLine]] = defaultdict(dict)
+        for line in sorted(self.records, key=lambda line: len(self.records[line])):
+            for key, value in (map(hashable, pair) for pair in self.records[line]):
+                lines[key][line] = None
+                simplest[key].setdefault(value, line)
+        ranked = sorted(lines, key=lambda key: (-len(simplest[key]), -len(lines[key])))
+        return [list(dict.fromkeys([*simplest[key].values(), *lines[key]])) for key in ranked]
+
+    @cached_property
+    def record_bytes(self) -> int:
+        """The size of the largest record."""
+        return max(sum(inferred(pair).writes(pair)) for pairs in self.records.values() for pair in pairs)
+
+    def records_in(self, files: Iterable[Text]) -> float:
+        """Roughly how many the mapper emits for these lines."""
+        return self._records_per_character * sum(len(line.text) + 1 for line in chain(*files))
+
+    @cached_property
+    def _records_per_character(self) -> float:
+        return sum(map(len, self.records.values())) / sum(len(line.text) + 1 for line in self.records)
+
+    def buffer_for(self, records: float) -> int:
+        """A buffer with room for about this many records."""
+        needed = SAFETY_GAP + 1 + records * (METADATA_BYTES + self.record_bytes)
+        return min(ceil(needed / METADATA_BYTES) * METADATA_BYTES, Config().buffer_bytes)
+
+    def start(self, records: int) -> tuple[Text, ...]:
+        """The start of each file, so that they emit about so many records in all."""
+        files = self.given[: records // 10]
+        characters = max(records / len(files) / self._records_per_character, 1)
+
+        def start(lines: Text) -> Text:
+            fitting = bisect_right(list(accumulate(len(line.text) for line in lines)), characters)
+            return lines[:fitting] + tuple(map(self._shortened, lines[fitting : fitting + 3]))
+
+        return tuple(map(start, files))
+
+    def repeated(self, lines: Sequence[InputLine], records: int) -> list[InputLine]:
+        """These lines again and again, until they emit about so many records."""
+        per_line = sum(len(self.records[line]) for line in lines) / len(lines)
+        most = MOST_REPEATED_BYTES // max(1, *(len(line.text) for line in lines))
+        return list(islice(cycle(lines), max(1, min(int(records / per_line), most))))
+
+    def _shortened(self, line: InputLine) -> InputLine:
+        """The first words of a long line, if the mapper takes those."""
+        start = _first_words(line)
+        return start if start in self.records else line
+
+
+def as_inputs(files: Iterable[Iterable[InputLine]]) -> list[str | InputFile]:
+    """For `simulate`. Each line goes under its own file's header and name."""
+    inputs: list[str | InputFile] = []
+    for lines in files:
+        for file, own in groupby(lines, key=lambda line: line.file):
+            text = file.data.decode() + "".join(f"{line.text}\n" for line in own)
+            inputs.append(replace(file, data=text.encode()) if file.name else text)
+    return inputs
+
+
+def some_of(files: Iterable[Text], random: Random) -> tuple[Text, ...]:
+    """About half of each file's lines, in another order."""
+    return tuple(tuple(random.sample(lines, min(len(lines), len(lines) // 2 + 2))) for lines in files)
+
+
+def split_bytes_for(files: Sequence[Text], pieces: int) -> int | None:
+    """A split size that cuts the longest file into about so many pieces, or None if nothing can be cut.
+
+    Every split gets a line besides the header, as it would in a large file.
+    """
+    inputs = load(as_inputs(files))
+    longest_header = max(len(line.file.data) for line in chain(*files))
+    size = max(1, longest_header, *(len(file.data) // pieces for file in inputs))
+    while len(splits := cut_splits(inputs, Config(split_bytes=size), DEFAULT_LIMITS)) > len(inputs):
+        if all(next(read_lines(split, DEFAULT_LIMITS), None) for split in splits):
+            return size
+        size += 1 + size // 16
+    return None
+
+
+def take_sample(job: Job, files: Sequence[InputFile], keep_names: bool = False) -> Sample:
+    filled = [file for file in files if file.data.removeprefix(BOM_UTF8)]
+    sampled = spread(filled, MOST_BLOCKS)
+    given, is_whole = _read(sampled)
+    is_whole &= len(sampled) == len(filled)
+    most = MOST_LINES_FOR_SCRIPTS if job.is_streaming else MOST_LINES
+    if not (keep_names or _minds_names(job, given[:most])):
+        given = tuple(tuple(InputLine(line.text) for line in lines) for lines in given)
+    given = (*(_under_header(job, lines) for lines in given[:most]), *given[most:])
+    lines = list(dict.fromkeys(chain(*given)))
+    records = _in_one_run(job, spread(lines, MOST_LINES)) if job.is_streaming else {}
+    records = records or _one_by_one(job, spread(lines, most))
+    enough = ENOUGH_LINES_FOR_SCRIPTS if job.is_streaming else ENOUGH_LINES
+    if not records or (len(records) < enough and (len(lines) > most or not is_whole)):
+        simulate(job, files, Config(reducers=0), trace=False)  # If the mapper fails, this says on which line.
+        stretches = map(_all_lines, sampled, given)
+        found = dict(islice(chain.from_iterable(_by_halves(job, part) for part in stretches), enough + 1))
+        records |= found
+        if len(lines) > MOST_LINES:  # Most trials take only the start of a file.
+            given = (tuple(found), *(tuple(x for x in lines if x not in found) for lines in given))
+    if not records:
+        raise SimulatorError(
+            "The mapper emits nothing for this input, so the job cannot be checked. "
+            "Pass a few lines like those of the real input."
+        )
+    return Sample(files, tuple(filter(None, given)), is_whole, records)
+
+
+def spread(items: Sequence[T], most: int) -> Sequence[T]:
+    """No more than `most` of the items, in order, and always the first."""
+    if len(items) <= most:
+        return items
+    return [items[0], *(items[at] for at in sorted(Random(0).sample(range(1, len(items)), most - 1)))]
+
+
+def emitted(job: Job, lines: Iterable[InputLine], reducers: int = 1) -> list[Pair]:
+    """What the mapper emits for these lines: sorted, unless `reducers` is 0. Nothing if it fails."""
+    mapping = Job(job.mapper, pass_through, key_type=job.key_type, value_type=job.value_type)
+    try:
+        return simulate(mapping, as_inputs([lines]), Config(reducers=reducers), trace=False).output
+    except SimulatorError:
+        return []
+
+
+def _read(files: Sequence[InputFile]) -> tuple[tuple[Text, ...], bool]:
+    """Each file's first block, which may hold a header, and then blocks from all through the input."""
+    later = [
+        (n, at) for n, file in enumerate(files) for at in range(BLOCK_BYTES, len(file.data), BLOCK_BYTES)
+    ]
+    chosen = spread(later, MOST_BLOCKS)
+    lines: list[list[InputLine]] = [[] for _ in files]
+    for number, at in chain(((number, 0) for number in range(len(files))), chosen):
+        file = replace(files[number], data=b"")
+        for part in read_lines(Split(files[number], at, BLOCK_BYTES), DEFAULT_LIMITS):
+            lines[number] += (InputLine(text, file) for text in part.texts)
+    return tuple(map(tuple, lines)), len(chosen) == len(later)
+
+
+def _minds_names(job: Job, files: Sequence[Text]) -> bool:
+    """Hadoop goes by a name too: it never splits a .gz file."""
+
+    def minds(lines: Text) -> bool:
+        unnamed = [InputLine(line.text, InputFile("other", b"")) for line in lines]
+        return lines[0].file.gzipped or hashable(emitted(job, lines)) != hashable(emitted(job, unnamed))
+
+    return any(minds(lines[:20]) for lines in files)
+
+
+def _under_header(job: Job, lines: Text) -> Text:
+    """A first line that emits nothing stays first, since the mapper may count on that."""
+    if len(lines) < 2 or _one_by_one(job, lines[:1]):
+        return lines
+    file = replace(lines[0].file, data=f"{lines[0].text}\n".encode())
+    return tuple(InputLine(line.text, file) for line in lines[1:])
+
+
+def _in_one_run(job: Job, lines: Sequence[InputLine]) -> dict[InputLine, list[Pair]]:
+    """With as many records as lines, each is taken to be its line's. That only guides the search."""
+    records = emitted(job, lines, reducers=0)
+    return {line: [record] for line, record in zip(lines, records) if len(records) == len(lines)}
+
+
+def _one_by_one(job: Job, lines: Iterable[InputLine]) -> dict[InputLine, list[Pair]]:
+    found = {}
+    for line in lines:
+        for attempt in dict.fromkeys([_first_words(line), line]):
+            if records := emitted(job, [attempt]):
+                found[attempt] = records
+                break
+    return found
+
+
+def _by_halves(job: Job, stretch: InputLine) -> Iterator[tuple[InputLine, list[Pair]]]:
+    """The shortest parts of several lines that emit anything: single lines, unless the mapper needs more."""
+    if records := emitted(job, [stretch]):
+        text, file = stretch
+        middle = max(text.find("\n", len(text) // 2), text.rfind("\n", 0, len(text) // 2))
+        halves = (text[:middle], text[middle + 1 :]) if middle >= 0 else ()
+        within = chain.from_iterable(_by_halves(job, InputLine(half, file)) for half in halves)
+        yield next(within, (stretch, records))
+        yield from within
+
+
+def _all_lines(source: InputFile, sampled: Text) -> InputLine:
+    """A whole file as one stretch, under the same header and name as its sampled lines."""
+    file = sampled[0].file
+    text = source.data[next_line(source, 0) if file.data else 0 :].decode("utf-8-sig")
+    return InputLine("\n".join(split_lines(text)), file)
+
+
+def _first_words(line: InputLine) -> InputLine:
+    return line._replace(text=" ".join(line.text.split(" ", MOST_WORDS)[:MOST_WORDS]))

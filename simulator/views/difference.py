@@ -1,0 +1,22 @@
+"""The one place that puts a difference between two results into words."""
+
+from ..verdict.answers import Difference
+from ..wording import amount
+from .labels import label, labels_apart
+
+
+def describe(difference: Difference, when: str = "", width: int = 40) -> str:
+    """Such as "“the” gives 3, but 6 without the combiner", where `when` is "without the combiner".
+
+    With no `when`, the expected result is known to be right: "“the” gives 3, but should give 6".
+    """
+    key, got, expected = difference
+    if all(isinstance(value, str) and not value for value in got + expected):
+        # A script's line with no tab is all key.
+        subject, verb = f"The line “{label(key, 2 * width)}”", "come"
+        now, then = amount(len(got), "time"), amount(len(expected), "time")
+    else:
+        subject, verb = f"“{label(key, width)}”", "give"
+        now, then = labels_apart(got, expected, width)
+    instead = f"{then} {when}" if when else f"should {verb} {then}"
+    return f"{subject} {verb}s {now}, but {instead}"
