@@ -8,7 +8,7 @@ import pytest
 from scripts.build_lessons import ROOT, SOLVED, STUDENT, WIDGET, executed, student_copy
 from simulator import read_counters
 from simulator.real import missing
-from simulator.teaching.marking import EXERCISES
+from simulator.teaching.exercises.lessons import EXERCISES
 from simulator.teaching.questions import QUESTIONS
 from tests.needs import require
 

@@ -1,8 +1,7 @@
 """What the course needs beyond the simulator: examples, checks and exercises."""
 
 from .examples import FABLE, SALES
-from .exercises import Exercise
-from .marking import check
+from .exercises import Exercise, check
 from .material import BOOK, recorded
 from .puzzle import be_hadoop
 from .questions import predict

@@ -1,12 +1,9 @@
 """What a student is told about an answer."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from ..errors import SimulatorError
 from ..views import html, theme
-from .source import is_unfinished
 
 LOOKS = {
     "right": ("Right.", theme.RIGHT),
@@ -35,13 +32,3 @@ class Feedback:
     def _repr_html_(self) -> str:
         title, colour = LOOKS[self.status]
         return html.panel(title, *map(html.paragraph, self.message.splitlines()), colour=colour)
-
-
-def feedback_on(answers: Sequence[Any], mark: Callable[..., str]) -> Feedback:
-    """`mark(*answers)` returns its praise, or raises the Mistake that it found."""
-    try:
-        return Feedback("right", mark(*answers))
-    except (Mistake, SimulatorError) as mistake:
-        if any(map(is_unfinished, answers)):
-            return Feedback("blank", "Write your answer in place of each ... and run the cell again.")
-        return Feedback("wrong", str(mistake))

@@ -12,7 +12,7 @@ import pytest
 from simulator import Config, SimulatorError
 from simulator.teaching import FABLE, check, predict
 from simulator.teaching.examples import count, largest, sales, total, words
-from simulator.teaching.marking import EXERCISES
+from simulator.teaching.exercises.lessons import EXERCISES
 
 LARGEST_TEXT = """
 import sys

@@ -10,19 +10,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from .. import counters as c
-from ..config import Config
-from ..engine.ring import METADATA_BYTES
-from ..errors import SimulatorError
-from ..job import Job, Pair, Reducer
-from ..simulation import simulate
-from ..trace.events import MergePass
-from ..usercode.commands import Command
-from ..wording import brief
-from .examples import FABLE, SALES, count, largest, sales, total, words
-from .exercises import Exercise
-from .feedback import Feedback, Mistake, feedback_on
-from .material import BOOK, book_words
+from ... import counters as c
+from ...config import Config
+from ...engine.ring import METADATA_BYTES
+from ...errors import SimulatorError
+from ...job import Job, Pair, Reducer
+from ...simulation import simulate
+from ...trace.events import MergePass
+from ...usercode.commands import Command
+from ...wording import brief
+from ..examples import FABLE, SALES, count, largest, sales, total, words
+from ..feedback import Feedback, Mistake
+from ..material import BOOK, book_words
+from .exercise import Exercise, feedback_on
 
 TINY = Config(buffer_bytes=192)
 PRICES = "tea\t3\ntea\t9\ntea\t3\njam\t7\ntea\t5\njam\t2\njam\t7\nbun\t4\n"

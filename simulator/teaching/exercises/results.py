@@ -3,8 +3,8 @@
 import ast
 import re
 
-from ..files.parts import as_text
-from ..job import Pair
+from ...files.parts import as_text
+from ...job import Pair
 
 NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from .. import counters as c
-from ..config import Config
-from ..engine.ring import METADATA_BYTES
-from ..errors import FunctionError, SimulatorError
-from ..files.inputs import Inputs, load
-from ..job import Job, Pair
-from ..records.copies import hashable
-from ..run import Run
-from ..simulation import simulate
-from ..verdict.answers import Difference
-from ..verdict.judge import weigh
-from ..verdict.replay import quietly
-from ..verdict.rounding import Side
-from ..views.labels import labels_apart
-from ..wording import brief
-from .checker import check_combiner
-from .feedback import Feedback, Mistake, feedback_on
+from ... import counters as c
+from ...config import Config
+from ...engine.ring import METADATA_BYTES
+from ...errors import FunctionError, SimulatorError
+from ...files.inputs import Inputs, load
+from ...job import Job, Pair
+from ...records.copies import hashable
+from ...run import Run
+from ...simulation import simulate
+from ...verdict.answers import Difference
+from ...verdict.judge import weigh
+from ...verdict.replay import quietly
+from ...verdict.rounding import Side
+from ...views.labels import labels_apart
+from ...wording import brief
+from ..checker import check_combiner
+from ..feedback import Feedback, Mistake
 from .hidden_inputs import Case, HiddenInputs
 from .results import as_printed
+from .source import is_unfinished
 
 SHUFFLES = 12
 ROUNDING_STEPS = 4_000_000
@@ -47,6 +48,7 @@ class Exercise:
         inputs: Inputs,
         hints: str | Sequence[str] = (),
         *,
+        hidden: Sequence[Inputs] = (),
         config: Config | None = None,
         encoding: str = "utf-8",
     ) -> None:
@@ -55,6 +57,8 @@ class Exercise:
         with quietly():
             run = simulate(reference_job, load(inputs, encoding), config, trace=False)
             self._example = Case("the example", run.inputs, config, run.expected_output)
+            runs = [simulate(reference_job, load(one, encoding), config, trace=False) for one in hidden]
+            self._given = [Case("other lines", one.inputs, config, one.expected_output) for one in runs]
             if not self._example.expected:
                 raise SimulatorError("The reference job has no results for this input. Give it other lines.")
             if any(self._wrong_keys(one, self._example) for one in (run, _run(reference_job, self._example))):
@@ -96,7 +100,7 @@ class Exercise:
 
     @cached_property
     def _cases(self) -> list[Case]:
-        return list(self._hidden.cases())
+        return [*self._given, *self._hidden.cases()]
 
     def _mark_example(self, job: Job) -> None:
         when = "With the combiner switched off, as Hadoop may do" if job.combiner else "On the example"
@@ -202,6 +206,16 @@ class Exercise:
 
     def _comparable(self, job: Job, pairs: list[Pair]) -> list[Pair]:
         return list(map(as_printed, pairs)) if job.is_streaming or self._reference.is_streaming else pairs
+
+
+def feedback_on(answers: Sequence[Any], mark: Callable[..., str]) -> Feedback:
+    """`mark(*answers)` returns its praise, or raises the Mistake that it found."""
+    try:
+        return Feedback("right", mark(*answers))
+    except (Mistake, SimulatorError) as mistake:
+        if any(map(is_unfinished, answers)):
+            return Feedback("blank", "Write your answer in place of each ... and run the cell again.")
+        return Feedback("wrong", str(mistake))
 
 
 def _run(job: Job, case: Case, **settings: int) -> Run:

@@ -15,11 +15,11 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from ..config import Config
-from ..errors import SimulatorError
-from ..files.inputs import InputFile
-from ..job import Job, Pair
-from ..simulation import simulate
+from ...config import Config
+from ...errors import SimulatorError
+from ...files.inputs import InputFile
+from ...job import Job, Pair
+from ...simulation import simulate
 from .source import numbers_in
 
 # A date, a time or an address has rules of its own, so it is a token that is never changed.
