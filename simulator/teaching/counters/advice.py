@@ -1,6 +1,6 @@
 """What a finished job's counters suggest changing, in the words of its Hadoop version."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import ceil
 
 from ... import counters as c
@@ -12,7 +12,7 @@ WORTH_SAVING = 0.1
 DEFAULT_MIB, LARGEST_MIB = DEFAULT_CONFIG.buffer_bytes // MIB, 2047
 
 
-def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool) -> Iterator[str]:
+def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool) -> list[str]:
     emitted, combined = job[c.MAP_OUTPUT_RECORDS], job.get(c.COMBINE_INPUT_RECORDS)
     said = []
     if combined == 0 and (groups := job.get(c.REDUCE_INPUT_GROUPS)) and emitted >= 2 * groups:
@@ -24,7 +24,7 @@ def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool
         if combined and emitted - reduced < emitted / 20:
             said.append("The job without its combiner, which removes under 5% of the records but takes time.")
         if (extra if rewritten_by_maps is None else rewritten_by_maps) >= enough:
-            doubt = " It helps only if it was the maps that merged." * (rewritten_by_maps is None)
+            doubt = " It helps only if it was the maps that merged." if rewritten_by_maps is None else ""
             said.append(_buffer_advice(job, f"{prefix}io.sort.mb", hadoop_1) + doubt)
         if rewritten_by_maps == 0 and extra >= enough:
             said.append(f"{merging} The maps wrote each record once, so a larger buffer would not help.")
@@ -34,7 +34,7 @@ def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool
                 "accounts for it."
             )
         said = said or ["These counters point to no setting that is worth changing."]
-    yield from said
+    return said
 
 
 def _buffer_advice(job: Mapping[str, int], buffer: str, hadoop_1: bool) -> str:
@@ -48,13 +48,13 @@ def _buffer_advice(job: Mapping[str, int], buffer: str, hadoop_1: bool) -> str:
     needed = ceil(room / (maps or 1) / DEFAULT_CONFIG.spill_percent / MIB)
     if size > 0 and needed <= DEFAULT_MIB:
         return (
-            f"Look for a setting that makes maps spill early{', or for uneven splits' * (maps > 1)}. "
+            f"Look for a setting that makes maps spill early{', or for uneven splits' if maps > 1 else ''}. "
             f"{'An average' if maps else 'Any'} map's output "
             f"fits in {needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default."
         )
     if size > 0 and maps and needed > LARGEST_MIB:
         return "Smaller splits, for more maps. An average map's output fits in no buffer that Hadoop allows."
-    figure = f" An average map needs {needed:,} MiB{also}." * bool(size > 0 and maps)
+    figure = f" An average map needs {needed:,} MiB{also}." if size > 0 and maps else ""
     heap = "mapred.child.java.opts" if hadoop_1 else "mapreduce.map.java.opts, and mapreduce.map.memory.mb,"
     return (
         f"A larger {buffer}, so that each map spills once.{figure} The buffer is part of the task's memory, "
@@ -71,10 +71,7 @@ def _finished_maps(job: Mapping[str, int]) -> int:
         for side in ("map", "reduce")
     )
     fetches = job.get(c.SHUFFLED_MAPS, 0)
-    if (
-        fetches > 0 < reducers
-        and fetches % reducers == 0
-        and fetches // reducers <= job.get("Launched map tasks", fetches)
-    ):
+    launched = job.get("Launched map tasks", fetches)
+    if reducers > 0 and fetches % reducers == 0 and 0 < fetches // reducers <= launched:
         return fetches // reducers
     return max(maps, 0)

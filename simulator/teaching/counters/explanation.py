@@ -12,7 +12,7 @@ from ...views import html
 from ...views.html import Cell, table
 from ...wording import amount
 from .advice import advice
-from .log import JobLog
+from .log import ATTEMPT_FAILED, COMMAND_FAILED, HADOOP_1, SUCCEEDED, JobLog
 
 FLOW = c.MAP_OUTPUT_RECORDS, c.COMBINE_INPUT_RECORDS, c.COMBINE_OUTPUT_RECORDS, c.REDUCE_INPUT_RECORDS
 SHOWN = *FLOW, c.SPILLED_RECORDS
@@ -47,6 +47,10 @@ class JobCounters(dict[str, int]):
     def findings(self) -> list[Finding]:
         return list(_Reading(self).findings())
 
+    def ending(self) -> Finding | None:
+        """None unless the text shows that something went wrong."""
+        return _Reading(self).ending()
+
     def as_text(self, title: str) -> str:
         shown = [f"    {name}={self[name]:,}" for name in SHOWN if name in self]
         return "\n".join([title, *shown, *(f"{topic}: {text}" for topic, text in self.findings)])
@@ -54,13 +58,14 @@ class JobCounters(dict[str, int]):
     def as_html(self, title: str) -> str:
         names = [name for name in SHOWN if name in self] or [name for name in c.FRAMEWORK if name in self]
         split = all(name in self.sides for name in names)
-        heads = [Cell("Counter"), *(Cell(head, right=True) for head in [*["Map", "Reduce"] * split, "Total"])]
+        heads = ["Map", "Reduce", "Total"] if split else ["Total"]
         rows = []
         for name in names:
-            numbers = [*(self.sides[name] if split else ()), self[name]]
+            numbers = [*self.sides[name], self[name]] if split else [self[name]]
             rows.append([Cell(name), *(Cell(f"{number:,}", right=True) for number in numbers)])
+        header = [Cell("Counter"), *(Cell(head, right=True) for head in heads)]
         findings = (html.paragraph(text, f"{topic}.") for topic, text in self.findings)
-        return html.panel(title, table([heads], rows) if rows else "", *findings)
+        return html.panel(title, table([header], rows) if rows else "", *findings)
 
     def _repr_html_(self) -> str:
         return self.as_html(self.job_id or "Counters")
@@ -78,20 +83,21 @@ class Dump(list[JobCounters]):
     def _titles(self) -> Iterator[str]:
         for number, job in enumerate(self, start=1):
             which = f"Job {number} of {len(self)}" if len(self) > 1 else "One job"
-            name = ", ".join(filter(None, [job.label, job.job_id]))
-            yield f"{which}{f' ({name})' * bool(name)}: {amount(len(job), 'counter')} read"
+            if name := ", ".join(filter(None, [job.label, job.job_id])):
+                which += f" ({name})"
+            yield f"{which}: {amount(len(job), 'counter')} read"
 
 
 class _Reading:
     def __init__(self, job: JobCounters) -> None:
         self.job = job
         self.emitted, self.combine_in, self.combine_out, self.reduced = map(job.get, FLOW)
-        self.spilled = job.get(c.SPILLED_RECORDS)
+        self.spilled, self.hadoop_1 = job.get(c.SPILLED_RECORDS), job.log.shows(HADOOP_1)
 
     def findings(self) -> Iterator[Finding]:
         job = self.job
-        if failure := self._failure():
-            yield failure
+        if ending := self.ending():
+            yield ending
             return
         if job.tasks:
             yield Finding(
@@ -128,7 +134,7 @@ class _Reading:
                 yield from self._combining(self.emitted)
                 yield from self._saving(self.emitted)
                 yield from self._spilling(self.emitted)
-                for text in advice(job, self._rewritten_by_maps, job.log.hadoop_1):
+                for text in advice(job, self._rewritten_by_maps, self.hadoop_1):
                     yield Finding("To try", text)
             if missing := [name for name in SHOWN if name not in job]:
                 yield Finding("Missing", f"For the whole story, paste these too: {', '.join(missing)}.")
@@ -138,26 +144,29 @@ class _Reading:
         shuffled = set(c.FRAMEWORK).difference(c.MAP_ONLY).intersection(self.job)
         return bool(self.emitted) and self.spilled == 0 and not shuffled
 
-    def _failure(self) -> Finding | None:
+    def ending(self) -> Finding | None:
         """Hadoop retries a task, so failed attempts alone do not show that the job failed."""
-        log = self.job.log
-        counts = ((self.job.get(f"Failed {side} tasks"), side) for side in ("map", "reduce"))
+        job, log = self.job, self.job.log
+        counts = ((job.get(f"Failed {side} tasks"), side) for side in ("map", "reduce"))
         attempts = " and ".join(amount(count, f"failed {side} task") for count, side in counts if count)
-        fits = self.reduced is not None and not any(self._contradictions())
-        if not log.failed and (
-            log.succeeded or self._map_only or fits or not (attempts or log.attempt_failed)
-        ):
+        is_whole = self._map_only or (self.reduced is not None and not any(self._contradictions()))
+        only_the_command = not job and log.shows(COMMAND_FAILED)
+        if log.shows(SUCCEEDED):
+            text = "Only the command failed, and it printed no counters. Look on the job's history page."
+            return Finding("The job succeeded", text) if only_the_command else None
+        if log.failed:
+            topic, text = "The job failed", "The log says that it did not finish. "
+        elif not is_whole and (attempts or log.shows(ATTEMPT_FAILED) or only_the_command):
+            topic, text = "The job may have failed", "Nothing shows how it ended. "
+        else:
             return None
-        text = "The log says that it did not finish. " if log.failed else "Nothing shows that it finished. "
         if attempts:
             text += f"Hadoop counts {attempts}. "
-        if self.job:
+        if job:
             text += "A failed job's counters cover only part of its work, so they are not explained. "
-        if log.first_error:
-            text += f"The first error in the text is: {log.first_error}"
-        else:
-            text += "Look for the cause in the errors above the counters, or in the log of a failed task."
-        return Finding("The job failed" if log.failed else "The job may have failed", text)
+        if error := log.error:
+            return Finding(topic, f"{text}It reports: {error}")
+        return Finding(topic, f"{text}The text does not show why. Look in the log of a failed task.")
 
     def _contradictions(self) -> Iterator[str]:
         job = self.job
@@ -208,12 +217,12 @@ class _Reading:
 
     def _where_combined_again(self) -> str:
         merge = f"a map task merges {DEFAULT_CONFIG.min_spills_for_combine} or more spills (by default)"
-        api = "" if self.job.log.hadoop_1 else " under the old API"
+        api = "" if self.hadoop_1 else " under the old API"
         if (sides := self.job.sides.get(c.COMBINE_INPUT_RECORDS)) is None:
             return f"Hadoop combines again when {merge}, and{api} also in a reducer's shuffle."
         if not sides[1]:
             return f"It happened on the map side, as it does when {merge}."
-        which = "Hadoop 1 does under either API" if self.job.log.hadoop_1 else f"Hadoop 2 and 3 do only{api}"
+        which = "Hadoop 1 does under either API" if self.hadoop_1 else f"Hadoop 2 and 3 do only{api}"
         return f"The reduce side combined {amount(sides[1], 'record')}, as {which}."
 
     def _saving(self, emitted: int) -> Iterator[Finding]:

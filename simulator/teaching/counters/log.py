@@ -1,36 +1,52 @@
-"""What a log says of a job apart from its counters: how it ended, and which Hadoop ran it."""
+"""What a log says of a job apart from its counters: how it ended and why, and which Hadoop ran it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-# All but ERROR are for text in lower case.
-FAILED = re.compile(
-    r"job_\w+ failed with state|job failed(?:!|:| as tasks)|job not successful|streaming \w+ failed"
-    r'|ended job = \w+ with errors|job_status="(?:failed|killed)|step \d+ of \d+ failed'
+SUCCEEDED = r"job_\w+ completed successfully|finalapplicationstatus=succeeded"
+FAILED = (
+    r"job_\w+ failed with state|job failed(?:!|:| as tasks)|job not successful|ended job = \w+ with errors"
+    r'|(?:job_status="|finalapplicationstatus=)(?:failed|killed)'
 )
-HADOOP_1 = re.compile(
-    r"mapred\.jobclient|job_(?:\d{12}|local)_|mapred\.task\$counter|(?:_millis_maps|_raw_bytes)="
-)
-ERROR = re.compile(r"(?:Error: |[\w.$]+(?:Exception|Error)\b)(?!.*Job failed!).{0,200}")
-CLUE = re.compile("job[_ c]|failed|[_$]")
-"""A quick test for a line that may match FAILED or HADOOP_1."""
+# The command only starts and watches a job, so it can fail while the job goes on.
+COMMAND_FAILED = r'streaming command failed|error launching job|exception in thread "main"|\d of \d+ failed'
+STARTED, ATTEMPT_FAILED = r"running job|map \d+%|records=\d", r"status ?: failed"
+HADOOP_1 = r"mapred\.jobclient|job_(?:\d{12}|local)_|mapred\.task\$counter|(?:_millis_maps|_raw_bytes)="
+# An error anywhere else, such as under a warning, may be harmless.
+BEFORE_AN_ERROR = [
+    r"failed with state \w+ due to: (?!task failed|na\b)",
+    r"{task}_\d+, status ?: failed\s+",
+    r"(?:status ?: failed|localjobrunner\b.*job_\w+|cause of failure:|messages for this task:)\s+",
+    r"^\s*error: ",
+    r'(?:error launching job|job failed:|not successful\. error:|in thread "main")[ :,]+(?!na\b)',
+]
+ERROR = r"(?!.*(?:\bINFO\b|\bWARN\b|job failed!|command failed!))(\w.{0,250})"
 
 
 @dataclass(eq=False)
 class JobLog:
     id: str = ""
-    hadoop_1: bool = False
-    succeeded: bool = False
-    failed: bool = False
-    attempt_failed: bool = False
-    """Hadoop retries a task, so this alone does not show that the job failed."""
-    first_error: str = ""
+    lines: list[str] = field(default_factory=list)
 
-    def read(self, lower_line: str, message: str) -> None:
-        if CLUE.search(lower_line):
-            self.succeeded |= "completed successfully" in lower_line and "job_" in lower_line
-            self.failed = not self.succeeded and (self.failed or bool(FAILED.search(lower_line)))
-            self.attempt_failed |= "status : failed" in lower_line
-            self.hadoop_1 = self.hadoop_1 or bool(HADOOP_1.search(lower_line))
-        if not self.first_error and (error := ERROR.match(message)):
-            self.first_error = error[0].strip()
+    def shows(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self._lower_case))
+
+    @cached_property
+    def _lower_case(self) -> str:
+        return "\n".join(self.lines).lower()
+
+    @property
+    def failed(self) -> bool:
+        never_started = self.shows(COMMAND_FAILED) and not self.shows(STARTED)
+        return (never_started or self.shows(FAILED)) and not self.shows(SUCCEEDED)
+
+    @property
+    def error(self) -> str:
+        """The task that ended the job comes before others, which may have failed once and then finished."""
+        named = re.search(r"task failed task(\w+)", self._lower_case)
+        for before in BEFORE_AN_ERROR:
+            pattern = before.format(task=named[1] if named else "") + ERROR
+            if found := re.search(pattern, "\n".join(self.lines), re.IGNORECASE | re.MULTILINE):
+                return found[1].strip()
+        return ""

@@ -32,10 +32,10 @@ DISPLAY_NAMES |= {
 
 _BY_SPELLING = {spelling.lower(): name for enum, name in DISPLAY_NAMES.items() for spelling in (enum, name)}
 _NAMES = "|".join(re.escape(spelling).replace(r"\ ", " +") for spelling in _BY_SPELLING)
-BUILT_IN = re.compile(rf"(?<![\w-])(?=[a-z]{{2}})({_NAMES})(?!\w)")
+KNOWN_NAME = re.compile(rf"(?<![\w-])(?=[a-z]{{2}})({_NAMES})(?!\w)")
 """For text in lower case: ignoring case is several times slower."""
 
 
-def built_in(spelling: str) -> str | None:
+def display_name(spelling: str) -> str | None:
     """The display name, if this is a counter of Hadoop's own in any letter case."""
     return _BY_SPELLING.get(" ".join(spelling.lower().split()))
