@@ -13,43 +13,37 @@ from ..job import Job, Reducer
 from ..teaching.examples import EXAMPLES, FABLE, Example
 from ..usercode.tracebacks import name_of
 from ..wording import brief
-from .controls import SCALES
+from .controls import RARER_KNOBS, SCALES, USUAL_KNOBS
 
-USUAL_KNOBS = (
-    "buffer_bytes",
-    "spill_percent",
-    "min_spills_for_combine",
-    "sort_factor",
-    "map_tasks",
-    "reducers",
-)
 OTHER_PARTS = ("combiner", "input", "python")
+KNOBS = (*SCALES, *OTHER_PARTS)
 MOST_STOPS = 1000
 
 Combiners = Mapping[str, Reducer | None] | Iterable[Reducer | None]
 Knobs = Mapping[str, Iterable[Any] | None] | Iterable[str]
 
 
-def starting_point(
+def examples_for(
     job: Job | str | None, inputs: Inputs | None, config: Config | None, combiners: Combiners | None
-) -> Example:
-    """What to start from: the named example or the user's job, with whatever else was given."""
-    if job is None and (inputs, config, combiners) != (None, None, None):
-        raise SimulatorError("The lab needs a job to go with those: Lab(job, inputs, config).")
+) -> dict[str, Example]:
+    """By name: all the examples, one of them, or the user's job, which has no name."""
+    if job is None:
+        if (inputs, config, combiners) != (None, None, None):
+            raise SimulatorError("The lab needs a job to go with those: Lab(job, inputs, config).")
+        return EXAMPLES
     if isinstance(job, Job):
-        offered = [None, job.combiner, job.reducer]
-        example = Example("", job, FABLE, DEFAULT_CONFIG, _labelled(offered, job))
-    elif job is None or (isinstance(job, str) and job in EXAMPLES):
-        example = EXAMPLES[job or next(iter(EXAMPLES))]
+        offered = _labelled([None, job.combiner, job.reducer], job)
+        name, example = "", Example("", job, FABLE, DEFAULT_CONFIG, offered)
+    elif isinstance(job, str) and job in EXAMPLES:
+        name, example = job, EXAMPLES[job]
     else:
         raise SimulatorError(f"{brief(job)} is not a Job, nor one of the examples: {', '.join(EXAMPLES)}.")
-    given = {
-        "inputs": inputs,
-        "config": config,
-        "combiners": None if combiners is None else _labelled(combiners, example.job),
-    }
-    changes: dict[str, Any] = {name: part for name, part in given.items() if part is not None}
-    return example._replace(**changes)
+    example = example._replace(
+        inputs=example.inputs if inputs is None else inputs,
+        config=example.config if config is None else config,
+        combiners=example.combiners if combiners is None else _labelled(combiners, example.job),
+    )
+    return {name: example}
 
 
 def _labelled(combiners: Combiners, job: Job) -> dict[str, Reducer | None]:
@@ -66,15 +60,15 @@ def _labelled(combiners: Combiners, job: Job) -> dict[str, Reducer | None]:
     return labelled
 
 
-def stops_by_knob(knobs: Knobs | None) -> dict[str, list[Any] | None]:
+def stops_by_knob(knobs: Knobs | None, config: Config) -> dict[str, list[Any] | None]:
     """By name, each control to show. None stands for its usual stops."""
-    names = (*USUAL_KNOBS, *OTHER_PARTS) if knobs is None else [knobs] if isinstance(knobs, str) else knobs
+    if knobs is None:
+        in_use = [name for name in RARER_KNOBS if getattr(config, name) != getattr(DEFAULT_CONFIG, name)]
+        return dict.fromkeys([*USUAL_KNOBS, *in_use, *OTHER_PARTS])
     stops: dict[str, list[Any] | None] = {}
-    for name in names:
-        if name not in (*SCALES, *OTHER_PARTS):
-            raise SimulatorError(
-                f"There is no knob {brief(name)}. Use: {', '.join([*SCALES, *OTHER_PARTS])}."
-            )
+    for name in [knobs] if isinstance(knobs, str) else knobs:
+        if name not in KNOBS:
+            raise SimulatorError(f"There is no knob {brief(name)}. Use: {', '.join(KNOBS)}.")
         given = knobs[name] if isinstance(knobs, Mapping) else None
         listed = list(islice(given, MOST_STOPS + 1)) if isinstance(given, Iterable) else []
         if given is not None and not 0 < len(listed) <= MOST_STOPS:

@@ -24,6 +24,8 @@ class Control(traitlets.HasTraits):
     """A choice among `options`, each a label and a value."""
 
     value = traitlets.Any()
+    edited = False
+    """Whether the student has moved it."""
 
     def __init__(
         self, kind: Literal["slider", "buttons", "menu"], title: str, options: Options, start: Any = None
@@ -43,6 +45,11 @@ class Control(traitlets.HasTraits):
         self.options = tuple(options)
         self.stops = [stop for _, stop in self.options]
         self.value = value if value in self.stops else self.stops[0]
+
+    def take_over(self, old: Control) -> None:
+        """Keep what the student chose, unless the cell now asks for something else."""
+        if old.edited and old.start == self.start and old.value in self.stops:
+            self.value, self.edited = old.value, True
 
     @property
     def index(self) -> int:
@@ -79,18 +86,21 @@ class Scale(NamedTuple):
 
 
 _LARGE = (KIB, 4 * KIB, 16 * KIB, 64 * KIB, 256 * KIB, MIB)
-SCALES = {
+USUAL_KNOBS = {
     "buffer_bytes": Scale("Buffer size", (96, 128, 160, 192, 256, 320, 384, 512, *_LARGE, 100 * MIB), _size),
     "spill_percent": Scale("Spill percent", [n / 10 for n in range(1, 11)], lambda part: f"{100 * part:g}%"),
     "min_spills_for_combine": Scale("Merge threshold", range(1, 11), lambda n: amount(n, "spill")),
     "sort_factor": Scale("Sort factor", (2, 3, 4, 5, 10, 20, 100)),
     "map_tasks": Scale("Map tasks", range(1, 9)),
     "reducers": Scale("Reducers", range(7)),
-    "split_bytes": Scale("Split size", (16, 32, 64, 128, 256, *_LARGE, 128 * MIB), _size),
+}
+RARER_KNOBS = {
     "reduce_memory_bytes": Scale("Reduce memory", (150, 300, 600, *_LARGE, 1024 * MIB), _size),
     "api": Scale("API", ("new", "old")),
     "disk_bytes": Scale("Disk space", (64, 128, 192, 256, 384, 512, *_LARGE, None), _size),
 }
+_SPLIT_SIZE = Scale("Split size", (16, 32, 64, 128, 256, *_LARGE, 128 * MIB), _size)
+SCALES = USUAL_KNOBS | RARER_KNOBS | {"split_bytes": _SPLIT_SIZE}
 
 
 def knob(name: str, stops: Iterable[Any] | None, config: Config, files: Sequence[InputFile]) -> Control:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import fields
-from functools import partial
 from io import StringIO
 from itertools import product
 from math import prod
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from ..config import DEFAULT_CONFIG, Config
+from ..config import Config
 from ..errors import DiskFull, SimulatorError
 from ..job import Job
 from ..limits import Limits
@@ -25,10 +23,8 @@ from ..views.player.playback import Playback
 from ..views.player.storyboard import Storyboard
 from .controls import SCALES, Control, cut_into, knob, label_map_tasks
 from .input_panel import InputPanel
-from .notebook import Corrections
 from .sentences import STOPPED, Sentence, of_error, of_run
 
-RARER_KNOBS = ("reduce_memory_bytes", "api", "disk_bytes")
 SMALL_INPUT_BYTES = 20_000
 MOST_CARRIED_RUNS, MOST_CARRIED_BYTES, MOST_CARRYING_SECONDS = 60, 400_000, 10
 
@@ -36,11 +32,11 @@ MOST_CARRIED_RUNS, MOST_CARRIED_BYTES, MOST_CARRYING_SECONDS = 60, 400_000, 10
 class Result(NamedTuple):
     says: Sentence
     error: BaseException | None = None
+    config: Config | None = None
+    """None if the input could not be read."""
     run: Run | None = None
     board: Storyboard | None = None
     note: str = ""
-    config: Config | None = None
-    """None if the input could not be read."""
 
 
 class Experiment:
@@ -48,45 +44,30 @@ class Experiment:
         self,
         example: Example,
         stops: dict[str, list[Any] | None],
-        adds_rarer_knobs: bool,
         encoding: str,
         limits: Limits,
-        ring: bool,
+        changed: Callable[[Control | InputPanel], None],
     ) -> None:
-        self._ring = ring
-        self.example, self._limits, config = example, limits, example.config
-        self.changed: Callable[[str], None] = lambda name: None
-        self.corrected = Corrections([*parts_of(example.job).values(), *example.combiners.values()])
-        self.edited: set[str] = set()
-        """The controls that the student has used, and "input". The lab fills it in."""
-        self.input = InputPanel(example.inputs, encoding, limits, partial(self._tell, "input"))
-        names = [name for name in stops if name in SCALES]
-        if adds_rarer_knobs:
-            names += [name for name in RARER_KNOBS if getattr(config, name) != getattr(DEFAULT_CONFIG, name)]
-        if example.job.is_streaming:  # It has no choice of API.
-            stops, config = stops | {"api": ["old"]}, example.job.settings(config)
-        self.controls = {name: knob(name, stops.get(name), config, self.input.files()) for name in names}
+        self.about, self.shows_input, self.shows_python = example.about, "input" in stops, "python" in stops
+        self._job, self._combiners, self._reads = example.job, example.combiners, example.reads
+        self._config, self._limits = example.config, limits
+        self.input = InputPanel(example.inputs, encoding, limits, changed)
+        config, files = example.job.settings(example.config), self.input.files()
+        if example.job.is_streaming and "api" in stops:  # It has no choice of API.
+            stops = stops | {"api": ["old"]}
+        self.controls = {name: knob(name, stops[name], config, files) for name in stops if name in SCALES}
         if "combiner" in stops:
             options = [(label(name, 30), name) for name in example.combiners]
             own = next(name for name, code in example.combiners.items() if code == example.job.combiner)
             self.controls["combiner"] = Control("buttons", "Combiner", options, own)
-        for name, control in self.controls.items():
-            control.observe(partial(self._tell, name), "value")
+        for control in self.controls.values():
+            control.observe(lambda change: changed(change.owner), "value")
 
-    def _tell(self, name: str, _: object = None) -> None:
-        self.changed(name)
-
-    def take_over(self, old: Experiment, shows_input: bool) -> None:
-        """Keep what the student changed, except where the cell now asks for something else."""
-        self.corrected.take_over(old.corrected)
-        if "input" in old.edited:
-            self.input.take_over(old.input, shows_input)
-            self.edited.add("input")
-        for name in old.edited & self.controls.keys():
-            control, before = self.controls[name], old.controls[name]
-            if control.start == before.start and before.value in control.stops:
-                control.value = before.value
-                self.edited.add(name)
+    def take_over(self, old: Experiment) -> None:
+        if self.shows_input:
+            self.input.take_over(old.input)
+        for name in self.controls.keys() & old.controls.keys():
+            self.controls[name].take_over(old.controls[name])
 
     def apply(self, changes: dict[str, Any], contents: dict[str, bytes]) -> None:
         """A change is named for its control, and holds an index. The text of a box or a file is a content."""
@@ -106,51 +87,49 @@ class Experiment:
         return {name: control.value for name, control in self.controls.items()}
 
     def job(self, values: dict[str, Any]) -> Job:
-        parts = parts_of(self.example.job)
         if "combiner" in values:
-            parts["combiner"] = self.example.combiners[values["combiner"]]
-        return Job(**{role: self.corrected(part) for role, part in parts.items()})
+            return self._job.replace(combiner=self._combiners[values["combiner"]])
+        return self._job
 
-    def _config(self, values: dict[str, Any]) -> Config:
+    def config(self, values: dict[str, Any]) -> Config:
         settings = {name: value for name, value in values.items() if name in SCALES}
         pieces, files = settings.pop("map_tasks", None), self.input.files()
-        config = self.example.config.replace(**settings)
+        config = self._config.replace(**settings)
         if pieces is None:
             return config
         label_map_tasks(self.controls["map_tasks"], config, files, self._limits)
         return cut_into(pieces, config, files)
 
-    def result(self, values: dict[str, Any], follow: Any) -> Result:
+    def result(self, values: dict[str, Any], **drawing: Any) -> Result:
         """With the controls at these values. Whatever goes wrong, Stop included, is a result too."""
         config = None
         try:
-            job, config = self.job(values), self._config(values)
+            config = self.config(values)
             try:
-                run = simulate(job, self.input.files(), config, limits=self._limits)
+                run = simulate(self.job(values), self.input.files(), config, limits=self._limits)
             except DiskFull as full:
-                return Result(
-                    of_error(full), full, full.run, *_playable(full.run, follow, self._ring), config
-                )
-            return Result(of_run(run), None, run, *_playable(run, follow, self._ring), config)
+                return Result(of_error(full), full, config, full.run, *_playable(full.run, **drawing))
+            return Result(of_run(run), None, config, run, *_playable(run, **drawing))
         except BaseException as error:
-            return Result(of_error(error, self.example.reads), error, config=config)
+            return Result(of_error(error, self._reads), error, config)
 
-    def every_stop(self, follow: Any) -> dict[str, Any] | None:
-        """By the controls' indexes, each sentence and storyboard. None if they are too much to carry."""
+    def every_stop(self, **drawing: Any) -> dict[str, Any] | None:
+        """By the controls' indexes, what the lab shows there. None if that is too much to carry."""
+        if self.shows_input or self.shows_python:
+            return None
         stops = [control.stops for control in self.controls.values()]
         if prod(map(len, stops)) > MOST_CARRIED_RUNS or self.input.size > SMALL_INPUT_BYTES:
             return None
         carried, size, deadline = {}, 0, perf_counter() + MOST_CARRYING_SECONDS
         for choice in product(*map(enumerate, stops)):
+            values = dict(zip(self.controls, (value for _, value in choice)))
             with redirect_stdout(StringIO()):  # The job has printed once already.
-                result = self.result(dict(zip(self.controls, (value for _, value in choice))), follow)
+                result = self.result(values, **drawing)
             size += len(pack(result.board))
             if size > MOST_CARRIED_BYTES or perf_counter() > deadline or result.says == STOPPED:
                 return None
-            carried[",".join(str(index) for index, _ in choice)] = {
-                "says": result.says,
-                "board": result.board,
-            }
+            indexes = ",".join(str(index) for index, _ in choice)
+            carried[indexes] = {"says": result.says, "job": repr(self.job(values)), "board": result.board}
         return carried
 
 
@@ -160,7 +139,3 @@ def _playable(run: Run, follow: Any, ring: bool) -> tuple[Storyboard, str]:
         return playback.storyboard(follow, start="end", ring=ring, code=True), ""
     except SimulatorError as no_such_key:
         return playback.storyboard(start="end", ring=ring, code=True), str(no_such_key)
-
-
-def parts_of(job: Job) -> dict[str, Any]:
-    return {field.name: getattr(job, field.name) for field in fields(job)}

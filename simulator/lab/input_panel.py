@@ -6,10 +6,12 @@ from collections.abc import Callable
 from io import BytesIO
 from typing import Any, NamedTuple
 
+from ..config import Config
 from ..errors import SimulatorError
 from ..files.inputs import InputFile, Inputs, load, read_stream
 from ..files.table_rows import SEPARATORS, SPACES, first_row
 from ..files.tables import read_table, refuse_spreadsheet
+from ..job import Job
 from ..limits import Limits
 from ..views.labels import label, listing
 from ..wording import amount
@@ -18,7 +20,8 @@ from .recipe import MOST_SPELLED, Recipe
 
 MOST_BOXES = 4
 MOST_IN_A_BOX = 100_000
-"""Characters. A longer text is run whole, but a browser would be slow to edit it."""
+"""Characters. A browser would be slow to edit more."""
+TOO_LONG = f"A box holds up to {MOST_IN_A_BOX:,} characters. Save a longer text as a file, and upload it."
 TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 ENCODINGS = "utf-8 cp1252 utf-16 latin-1 cp1250 cp1251 mac_roman shift_jis gb18030 big5 euc_kr"
 NUMBERS: dict[str, dict[str, Any]] = {
@@ -27,9 +30,18 @@ NUMBERS: dict[str, dict[str, Any]] = {
     'decimal=","': {"decimal": ","},
     "as_typed=True": {"as_typed": True},
 }
-OF_ONE_FILE = ("encoding", "separator", "numbers", "empty")
 SOURCES = [("Original", "original"), ("Typed", "typed")]
 NO_COLUMN = [("choose…", None)]
+MENUS: dict[str, Options] = {
+    "read as": as_labelled(["text", "table"]),
+    "encoding": as_labelled(ENCODINGS.split()),
+    "separator": [("found in the file", None), *((repr(mark), mark) for mark in [*SEPARATORS, SPACES])],
+    "first row": [("is a header", "header"), ("is data", "data")],
+    "key column": NO_COLUMN,
+    "value column": NO_COLUMN,
+    "numbers": as_labelled(NUMBERS),
+    "empty": as_labelled(["refuse", "skip", "keep"]),
+}
 
 
 class Incomplete(SimulatorError):
@@ -44,7 +56,10 @@ class Upload(NamedTuple):
 
 
 class InputPanel:
-    def __init__(self, inputs: Inputs, encoding: str, limits: Limits, changed: Callable[[], None]) -> None:
+    edited = False
+    """Whether the student has used it."""
+
+    def __init__(self, inputs: Inputs, encoding: str, limits: Limits, changed: Callable[[Any], None]) -> None:
         self._given, self._encoding, self._limits, self._changed = inputs, encoding, limits, changed
         self._original = load(inputs, encoding, limits)
         items = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
@@ -53,25 +68,14 @@ class InputPanel:
         self._typed = self._texts or [""]
         self._upload: Upload | None = None
         self._loaded: tuple[InputFile, ...] | None = None
-        menus: dict[str, Any] = {
-            "read as": as_labelled(["text", "table"]),
-            "encoding": as_labelled(ENCODINGS.split()),
-            "separator": [
-                ("found in the file", None),
-                *((repr(mark), mark) for mark in [*SEPARATORS, SPACES]),
-            ],
-            "first row": [("is a header", "header"), ("is data", "data")],
-            "key column": NO_COLUMN,
-            "value column": NO_COLUMN,
-            "numbers": as_labelled(NUMBERS),
-            "empty": as_labelled(["refuse", "skip", "keep"]),
-        }
         self.controls = {"source": Control("buttons", "Use", SOURCES)}
-        self.controls |= {name: Control("menu", name, options) for name, options in menus.items()}
+        self.controls |= {name: Control("menu", name, options) for name, options in MENUS.items()}
         for control in self.controls.values():
             control.observe(self._stale, "value")
 
     def type(self, text: str, box: int = 0) -> None:
+        if len(text) > MOST_IN_A_BOX:
+            raise SimulatorError(TOO_LONG)
         self._typed = [text if at == box else typed for at, typed in enumerate(self._typed)]
         self._set({"source": "typed"})
 
@@ -80,33 +84,35 @@ class InputPanel:
         self._upload = Upload(name, len(data) if size is None else size, data)
         source = self.controls["source"]
         source.offer([*SOURCES, (label(name, 30), "upload")], source.value)
-        afresh = {option: self.controls[option].start for option in OF_ONE_FILE}
+        afresh = {menu: self.controls[menu].start for menu in ("encoding", "separator", "numbers", "empty")}
         form = "table" if name.lower().endswith(TABLES) else "text"
         self._set(afresh | {"source": "upload", "read as": form})
 
-    def take_over(self, old: InputPanel, in_use: bool) -> None:
+    def take_over(self, old: InputPanel) -> None:
         """What was typed or uploaded is kept. It stays in use unless the cell now gives another input."""
+        if not old.edited:
+            return
+        self.edited = True
         if old._typed != (old._texts or [""]):
             self._typed = old._typed
         self.share_upload(old)
-        if in_use and self._original == old._original:
+        if self._original == old._original:
             self.controls["source"].value = old._chosen("source")
 
     def share_upload(self, other: InputPanel) -> None:
         """Without an upload of its own, offer the other's, with its options."""
         if other._upload and not self._upload:
             self._upload = other._upload
-            for name, control in self.controls.items():
-                control.offer(
-                    other.controls[name].options, (self if name == "source" else other)._chosen(name)
-                )
+            self.controls["source"].offer(other.controls["source"].options, self._chosen("source"))
+            for name in MENUS:
+                self.controls[name].offer(other.controls[name].options, other._chosen(name))
 
     def forget(self) -> None:
         self._given, self._original, self._typed, self._upload, self._loaded = "", (), [""], None, ()
 
     def _set(self, values: dict[str, Any]) -> None:
         """Several changes as one."""
-        changed, self._changed = self._changed, lambda: None
+        changed, self._changed = self._changed, lambda _: None
         for name, value in values.items():
             self.controls[name].value = value
         self._changed = changed
@@ -114,7 +120,7 @@ class InputPanel:
 
     def _stale(self, _: object = None) -> None:
         self._loaded = None
-        self._changed()
+        self._changed(self)
 
     def _chosen(self, name: str) -> Any:
         return self.controls[name].value
@@ -169,39 +175,37 @@ class InputPanel:
         options |= {name: self._chosen(name) for name in ("separator", "empty") if self.controls[name].index}
         return options | NUMBERS[self._chosen("numbers")]
 
-    def add_to(self, recipe: Recipe) -> None:
+    def python(self, recipe: Recipe, job: Job, config: Config) -> str:
         if self._chosen("source") == "original":
-            recipe.read(self._given, self._encoding)
-        elif self._chosen("source") == "typed":
-            recipe.read(self._lines() if self.size < MOST_SPELLED else self.files())
+            return recipe.code(job, recipe.inputs(self._given), config, self._encoding, self._limits)
+        if self._chosen("source") == "typed" and self.size < MOST_SPELLED:
+            inputs = recipe.inputs(self._lines())
         else:
-            assert self._upload
-            table = self._table_options() if self._chosen("read as") == "table" else None
-            recipe.read_upload(self._upload.name, self.files()[0], self._chosen("encoding"), table)
+            inputs = recipe.refer(self.files(), self.files()[0].name)
+        if self._upload and (self._chosen("source"), self._chosen("read as")) == ("upload", "table"):
+            options = self._table_options() | {"encoding": self._chosen("encoding")}
+            listed = ", ".join(f"{option}={given!r}" for option, given in options.items())
+            inputs += f"  # With the file beside the notebook: read_table({self._upload.name!r}, {listed})"
+        return recipe.code(job, inputs, config, "utf-8", self._limits)
 
     def drawn(self) -> dict[str, Any]:
         source, names, about = self._chosen("source"), ["source"], ""
         texts = {"original": self._texts, "typed": self._typed, "upload": []}[source]
         locked = source == "original" and self._typed != self._texts  # An edit would replace what was typed.
-        if self._upload and source == "upload":
-            table = self._chosen("read as") == "table"
-            names = list(self.controls) if table else [*names, "read as", "encoding"]
-            about = amount(self._upload.size, "byte")
+        if source == "upload":
+            names += MENUS if self._chosen("read as") == "table" else ["read as", "encoding"]
+            about = amount(self.size, "byte")
         elif not texts:
             files = [file.name for file in self._original]
             about = f"{amount(len(files), 'file')}: {listing(files, 4, 40)}"
         elif locked:
             about = "To edit, choose Typed."
-        elif (longest := max(map(len, texts))) > MOST_IN_A_BOX:
-            about = f"All {longest:,} characters are run, but are too many to edit here."
         return {
             "controls": [self.controls[name].drawn(f"input/{name}") for name in names],
-            "boxes": [
-                {"text": text[:1000] + "…" if cut else text, "locked": locked or cut, "cut": cut}
-                for text in texts
-                for cut in [len(text) > MOST_IN_A_BOX]
-            ],
+            "texts": texts,
+            "locked": locked,
             "about": about,
             "most_in_a_box": MOST_IN_A_BOX,
+            "too_long": TOO_LONG,
             "most_bytes": self._limits.input_bytes,
         }

@@ -1,15 +1,10 @@
-"""The Python that makes a run again.
-
-It is one function, so that its names replace none of the notebook's.
-"""
+"""The Python that makes a run again. It is one function, so that its names replace none of the notebook's."""
 
 from __future__ import annotations
 
 import inspect
 import os
 import sys
-from dataclasses import fields
-from itertools import count
 from textwrap import dedent, indent
 from types import CodeType
 from typing import Any
@@ -17,16 +12,13 @@ from weakref import WeakSet
 
 from ..config import Config
 from ..errors import SimulatorError
-from ..files.inputs import InputFile
 from ..job import Job
 from ..limits import DEFAULT_LIMITS, Limits
 from ..usercode.commands import Command
-from ..usercode.tracebacks import name_of
 from ..views.labels import label
 
 MOST_SPELLED = 20_000
 """Characters. A longer input is referred to."""
-OUR_NAMES = {"job", "inputs", "config", "simulate", "from_lab", "Command", "Config", "Job", "Limits", "Path"}
 _RECIPES: WeakSet[Recipe] = WeakSet()
 
 
@@ -39,90 +31,60 @@ def from_lab(name: str) -> Any:
 
 
 class Recipe:
-    """Tell it what to `read`, and then ask for the `code`."""
+    """Spells things as Python, and collects the imports and definitions that they need."""
 
     def __init__(self) -> None:
         self.held: dict[str, Any] = {}
-        self._imports: list[str] = []
+        self._imports = {"from simulator import Config, Job, simulate"}
         self._definitions: dict[str, str] = {}
-        self._inputs = self._options = ""
+        self._named: dict[str, Any] = {}
         _RECIPES.add(self)
 
-    def read(self, inputs: Any, encoding: str = "utf-8") -> None:
+    def code(self, job: Job, inputs: str, config: Config, encoding: str, limits: Limits) -> str:
+        """`inputs` is spelled already."""
+        parts = {role: part for role, part in vars(job).items() if part is not None or role == "reducer"}
+        arguments = ", ".join(f"{role}={self._part(part)}" for role, part in parts.items())
+        options = "" if encoding == "utf-8" else f", encoding={encoding!r}"
+        if limits != DEFAULT_LIMITS:
+            self._imports.add("from simulator import Limits")
+            options += f", limits={limits!r}"
+        steps = f"job = Job({arguments})\ninputs = {inputs}\nconfig = {config!r}\n"
+        steps += f"return simulate(job, inputs, config{options})"
+        body = "\n\n".join(["\n".join(sorted(self._imports)), *self._definitions.values(), steps])
+        return f"def make_run():\n{indent(body, '    ')}\n\n\nrun = make_run()\nrun\n"
+
+    def inputs(self, inputs: Any) -> str:
         items = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
         plain = all(isinstance(item, os.PathLike | str) for item in items)
-        if plain and sum(len(os.fspath(item)) + 1 for item in items) <= MOST_SPELLED:
-            spelled = [repr(x) if isinstance(x, str) else f"Path({os.fspath(x)!r})" for x in items]
-            self._imports += ["from pathlib import Path" for x in items if not isinstance(x, str)]
-            self._inputs = spelled[0] if len(spelled) == 1 else f"[{', '.join(spelled)}]"
-        else:
-            self._inputs = self._refer(inputs, "input")
-        self._options = f", encoding={encoding!r}" * (encoding != "utf-8")
+        if not plain or sum(len(os.fspath(item)) + 1 for item in items) > MOST_SPELLED:
+            return self.refer(inputs, "input")
+        if not all(isinstance(item, str) for item in items):
+            self._imports.add("from pathlib import Path")
+        spelled = [repr(item) if isinstance(item, str) else f"Path({os.fspath(item)!r})" for item in items]
+        return spelled[0] if len(spelled) == 1 else f"[{', '.join(spelled)}]"
 
-    def read_upload(self, name: str, file: InputFile, encoding: str, table: dict[str, Any] | None) -> None:
-        options = (table or {}) | ({} if encoding == "utf-8" else {"encoding": encoding})
-        listed = "".join(f", {option}={given!r}" for option, given in options.items())
-        how = f"read_table({name!r}{listed})" if table else f"simulate(job, Path({name!r}), config{listed})"
-        self._inputs = f"{self._refer(file, name)}  # With the file beside the notebook: {how}"
+    def refer(self, thing: Any, about: str) -> str:
+        name = f"{label(about, 40)} {id(thing):x}"
+        self.held[name] = thing
+        self._imports.add("from simulator.lab import from_lab")
+        return f"from_lab({name!r})"
 
-    def code(self, job: Job, config: Config, limits: Limits) -> str:
-        parts = {field.name: getattr(job, field.name) for field in fields(job)}
-        # A definition must not hide a variable of the notebook that holds another part of this job.
-        taken = {name: part for part in parts.values() if (name := _notebook_name(part))}
-        arguments = [
-            f"{role}={repr(part) if isinstance(part, str | None) else self._mention(part, taken)}"
-            for role, part in parts.items()
-            if part is not None or role == "reducer"
-        ]
-        names = ["Config", "Job", *["Limits"] * (limits != DEFAULT_LIMITS), "simulate"]
-        options = self._options + f", limits={limits!r}" * (limits != DEFAULT_LIMITS)
-        imports = dict.fromkeys([*self._imports, f"from simulator import {', '.join(names)}"])
-        steps = [
-            f"job = Job({', '.join(arguments)})",
-            f"inputs = {self._inputs}",
-            f"config = {config!r}",
-            f"return simulate(job, inputs, config{options})",
-        ]
-        body = "\n\n".join(["\n".join(imports), *self._definitions.values(), "\n".join(steps)])
-        function, run = _unused("make_run"), _unused("run")
-        return f"def {function}():\n{indent(body, '    ')}\n\n\n{run} = {function}()\n{run}\n"
-
-    def _mention(self, part: Any, taken: dict[str, Any]) -> str:
-        """Spell a function out if it stands alone, since its code is the lesson. If not, refer to it."""
-        if isinstance(part, Command) and isinstance(part.folder, str):
-            self._imports.append("from simulator import Command")
+    def _part(self, part: Any) -> str:
+        """A function that stands alone is spelled out, since its code is the lesson."""
+        if isinstance(part, str | tuple | None):
             return repr(part)
-        name, module = getattr(part, "__name__", ""), getattr(part, "__module__", None) or "__main__"
-        if _is_free(name) and taken.setdefault(name, part) is part:
+        if isinstance(part, Command) and isinstance(part.folder, str):
+            self._imports.add("from simulator import Command")
+            return repr(part)
+        name, module = getattr(part, "__name__", type(part).__name__), getattr(part, "__module__", "")
+        if self._named.setdefault(name, part) is part:  # Two parts of a job may have one name.
             if source := _source(part):
                 self._definitions[name] = source
                 return name
-            if module != "__main__" and getattr(sys.modules.get(module), name, None) is part:
-                self._imports.append(f"from {module} import {name}")
+            if getattr(sys.modules.get(module), name, None) is part:
+                self._imports.add(f"from {module} import {name}")
                 return name
-        return self._refer(part, name_of(part))
-
-    def _refer(self, thing: Any, about: str) -> str:
-        if name := _notebook_name(thing):
-            return name
-        self.held[name := f"{label(about, 40)} {id(thing):x}"] = thing
-        self._imports.append("from simulator.lab import from_lab")
-        return f"from_lab({name!r})"
-
-
-def _notebook_name(thing: object) -> str | None:
-    """A variable of the notebook that holds this very object, and that the recipe does not hide."""
-    variables = vars(sys.modules["__main__"]).items()
-    return next((name for name, held in variables if held is thing and _is_free(name)), None)
-
-
-def _is_free(name: str) -> bool:
-    return name.isidentifier() and not name.startswith("_") and name not in OUR_NAMES
-
-
-def _unused(name: str) -> str:
-    numbered = (f"{name}_{number}" if number > 1 else name for number in count(1))
-    return next(name for name in numbered if not hasattr(sys.modules["__main__"], name))
+        return self.refer(part, name)
 
 
 def _source(function: Any) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from contextlib import nullcontext
-from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -14,21 +13,20 @@ from IPython.display import display
 
 from ..config import Config
 from ..errors import SimulatorError
-from ..files.inputs import InputFile, Inputs
+from ..files.inputs import Inputs
 from ..job import Job
 from ..limits import DEFAULT_LIMITS, Limits
 from ..run import Run
 from ..simulation import check_arguments
-from ..teaching.examples import EXAMPLES
 from ..views.embedding import Embedded, pack
 from ..views.html import paragraph
 from ..views.player.display import embed
 from ..views.stand_in import display_with_stand_in
-from .arguments import Combiners, Knobs, starting_point, stops_by_knob
+from .arguments import Combiners, Knobs, examples_for, stops_by_knob
 from .controls import Control, as_labelled
 from .experiment import SMALL_INPUT_BYTES, Experiment, Result
 from .input_panel import InputPanel
-from .notebook import next_place
+from .notebook import last_cell, next_place
 from .recipe import Recipe
 from .sentences import STOPPED, of_error
 from .view import SCRIPT, STYLE, View
@@ -61,28 +59,28 @@ class Lab(w.VBox):  # type: ignore[misc]
         encoding: str = "utf-8",
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
-        first = starting_point(job, inputs, config, combiners)
-        check_arguments(first.job, first.config, limits)
-        self._stops = stops_by_knob(knobs)
-        if combiners is not None:
-            self._stops.setdefault("combiner", None)
-        examples = EXAMPLES if job is None else {job if isinstance(job, str) else "": first}
-        self._experiments = {
-            name: Experiment(example, self._stops, knobs is None, encoding, limits, ring)
-            for name, example in examples.items()
-        }
-        self._example = Control("menu", "Example", as_labelled(examples))
-        self._follow, self._limits, self._result = follow, limits, Result(STOPPED)
-        self._paused = self._carries_runs = self._cell_is_over = self._switched = False
-        self._request, self._seconds = "", 0.0
+        self._paused, self._carries_runs, self._result = True, False, Result(STOPPED)
+        self._request, self._seconds, self._drawing = "", 0.0, {"follow": follow, "ring": ring}
+        self._cell_before = last_cell()
+        self._experiments: dict[str, Experiment] = {}
+        for name, example in examples_for(job, inputs, config, combiners).items():
+            check_arguments(example.job, example.config, limits)
+            stops = stops_by_knob(knobs, example.config)
+            if combiners is not None:
+                stops.setdefault("combiner", None)
+            self._experiments[name] = Experiment(example, stops, encoding, limits, self._changed)
+        self._example = Control("menu", "Example", as_labelled(self._experiments))
         self._view, self._progress = View(self._receive), w.Output()
         super().__init__([self._progress, self._view])
         if shell := get_ipython():
-            self._take_place(shell)
-        for experiment in self._experiments.values():
-            experiment.changed = partial(self._changed, experiment)
+            self._take_place(next_place(shell))
         self._example.observe(self._switch, "value")
-        self._update()
+        self._paused = False
+        try:
+            self._update_for_cell()
+        except KeyboardInterrupt:
+            self._ipython_display_()  # What was typed may have caused the loop, and must stay within reach.
+            raise
 
     @property
     def run(self) -> Run | None:
@@ -107,10 +105,6 @@ class Lab(w.VBox):  # type: ignore[misc]
         return self._experiment.input
 
     @property
-    def inputs(self) -> tuple[InputFile, ...]:
-        return self.input.files()
-
-    @property
     def job(self) -> Job:
         return self._experiment.job(self._experiment.values())
 
@@ -118,10 +112,8 @@ class Lab(w.VBox):  # type: ignore[misc]
     def python(self) -> str:
         """The code that makes `run`. Empty while the input cannot be read."""
         self._recipe = Recipe()
-        if self._result.config is None:
-            return ""
-        self.input.add_to(self._recipe)
-        return self._recipe.code(self.job, self._result.config, self._limits)
+        config = self._result.config
+        return self.input.python(self._recipe, self.job, config) if config else ""
 
     @property
     def _experiment(self) -> Experiment:
@@ -130,17 +122,23 @@ class Lab(w.VBox):  # type: ignore[misc]
     def __repr__(self) -> str:
         return f"<Lab: {self._result.says.text}>"
 
-    def _changed(self, experiment: Experiment, name: str) -> None:
-        if self._cell_is_over:  # What the lab's own cell does, it will do again.
-            experiment.edited.add(name)
-        if experiment is self._experiment:
-            self._update()
+    def _changed(self, part: Control | InputPanel) -> None:
+        # What the lab's own cell does is not the student's edit: the cell will do it again.
+        part.edited |= last_cell() is not self._cell_before
+        if not self._paused:  # Reading the input may change a control's options.
+            self._update_for_cell()
+
+    def _update_for_cell(self) -> None:
+        """Stop also ends the cell and those that wait behind it, which may run the same endless loop."""
+        self._update()
+        if self._result.says == STOPPED and hasattr(get_ipython(), "kernel"):
+            raise KeyboardInterrupt
 
     def _switch(self, change: Any) -> None:
         paused, self._paused = self._paused, True
         self.input.share_upload(self._experiments[change.old].input)
-        self._paused, self._switched = paused, self._switched or self._cell_is_over
-        self._update()
+        self._paused = paused
+        self._changed(self._example)
 
     def _receive(self, request: dict[str, Any], contents: dict[str, bytes]) -> None:
         """All that was changed in the browser since its last request, for the example that it showed."""
@@ -148,25 +146,19 @@ class Lab(w.VBox):  # type: ignore[misc]
         try:
             self._experiments[request["example"]].apply(request["changes"], contents)
             self._example.index = request["changes"].get("example", self._example.index)
-            if "again" in request["changes"] and self._experiment.corrected.waiting():
-                self._carries_runs = False
         finally:
             self._paused = False
             self._update(stopped=request["stopped"])
 
     def _update(self, stopped: bool = False) -> None:
-        if self._paused:  # Reading the input may change a control's options.
-            return
         experiment, began = self._experiment, perf_counter()
         self._paused, self._result = True, Result(STOPPED, KeyboardInterrupt())  # This frees the last run.
         try:
-            if not self._carries_runs:
-                experiment.corrected.accept()
             if not stopped:
                 self._send(running=True)
                 large = experiment.input.size > SMALL_INPUT_BYTES
                 with self._progress if large else nullcontext():  # Progress bars appear there.
-                    self._result = experiment.result(experiment.values(), self._follow)
+                    self._result = experiment.result(experiment.values(), **self._drawing)
                 self._progress.outputs = ()
                 self._seconds = perf_counter() - began
         finally:
@@ -176,12 +168,7 @@ class Lab(w.VBox):  # type: ignore[misc]
                 self._send()
 
     def _send(self, running: bool = False) -> None:
-        experiment, waiting = self._experiment, self._experiment.corrected.waiting()
-        note = self._result.note
-        if waiting:
-            note = f"You have defined {', '.join(waiting)} again. Press Run to use the new code."
-        elif accepted := experiment.corrected.accepted():
-            note += f" The lab runs {', '.join(accepted)} as last defined."
+        experiment = self._experiment
         self._view.state = {
             "id": self.model_id,
             "request": self._request,
@@ -189,14 +176,14 @@ class Lab(w.VBox):  # type: ignore[misc]
             "live": self._seconds < LIVE_SECONDS and self._result.says != STOPPED,
             "carries_runs": self._carries_runs,
             "example": self._example.value,
-            "about": experiment.example.about,
+            "about": experiment.about,
             "controls": [control.drawn(name) for name, control in self.controls.items()],
             "moved": any(control.value != control.start for control in experiment.controls.values()),
-            "input": experiment.input.drawn() if "input" in self._stops else None,
-            "python": ("" if running else self.python) if "python" in self._stops else None,
+            "input": experiment.input.drawn() if experiment.shows_input else None,
+            "python": ("" if running else self.python) if experiment.shows_python else None,
             "says": vars(self._result.says),
-            "note": note.strip(),
-            "outdated": bool(waiting),
+            "job": repr(self.job),
+            "note": self._result.note,
         }
 
     def _ipython_display_(self, **options: Any) -> None:
@@ -207,10 +194,10 @@ class Lab(w.VBox):  # type: ignore[misc]
 
     def _embedded(self) -> Embedded | None:
         """A lab with a few fixed stops is shown as HTML that carries all of their runs."""
-        says, _, run, board, *_ = self._result
-        if not (run and board) or {"input", "python"} & self._stops.keys() or "example" in self.controls:
+        run, board = self.run, self._result.board
+        if not (run and board) or "example" in self.controls:
             return None
-        if not (runs := self._experiment.every_stop(self._follow)):
+        if not (runs := self._experiment.every_stop(**self._drawing)):
             return None
         self._carries_runs = True
         self._send()
@@ -220,21 +207,17 @@ class Lab(w.VBox):  # type: ignore[misc]
             style=STYLE,
             data={"state": self._view.state, "runs": runs},
             text=repr(self),
-            fallback=paragraph(f"{says.text} {HOW_TO_MOVE}", lead=settings and f"{settings}."),
+            fallback=paragraph(f"{self._result.says.text} {HOW_TO_MOVE}", lead=settings and f"{settings}."),
             picture=embed(run, board).picture,
         )
 
-    def _take_place(self, shell: Any) -> None:
+    def _take_place(self, place: Hashable) -> None:
         """When a cell is run again, its new lab takes over from its old one."""
-        if _after_cell not in shell.events.callbacks["post_run_cell"]:
-            shell.events.register("post_run_cell", _after_cell)
-        place = next_place(shell)
         old, _by_place[place] = _by_place.get(place), self
         if old and old.comm:
             for name in self._experiments.keys() & old._experiments.keys():
-                self._experiments[name].take_over(old._experiments[name], "input" in self._stops)
-            if old._switched and old._example.value in self._experiments:
-                self._example.value, self._switched = old._example.value, True
+                self._experiments[name].take_over(old._experiments[name])
+            self._example.take_over(old._example)
             old.close()
 
     def close(self) -> None:
@@ -246,20 +229,5 @@ class Lab(w.VBox):  # type: ignore[misc]
             self._result, self._paused = Result(of_error(closed), closed), True
             self._view.board, self._recipe = b"", Recipe()
             for experiment in self._experiments.values():
-                experiment.example = experiment.example._replace(inputs="")
                 experiment.input.forget()
             super().close()
-
-
-def _after_cell(*_: object) -> None:
-    """A cell may have corrected a function, or taken a name that the Python tab uses."""
-    stopped = False
-    for lab in [lab for lab in _by_place.values() if lab.comm]:
-        if not lab._cell_is_over:  # A name that the lab's own cell used again is for another job.
-            lab._experiment.corrected.ignore_waiting()
-        lab._cell_is_over = True
-        if lab._experiment.corrected.waiting() and not lab._carries_runs:
-            lab._update(stopped)
-            stopped = lab._result.says == STOPPED
-        else:
-            lab._send()

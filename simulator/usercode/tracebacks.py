@@ -19,6 +19,16 @@ def name_of(function: Any) -> str:
     return brief(function) if callable(function) else str(function)
 
 
+def _in_words(role: str, function: Any) -> str:
+    """Such as "The mapper words". A function is often named after a role, and not always after its own."""
+    name = name_of(function)
+    if name.lower() == role:
+        return f"The {role}"
+    if name.lower() in ("mapper", "combiner", "reducer"):
+        return f"The {role}, which is named {name},"
+    return f"The {role} {name}"
+
+
 def function_error(
     role: str,
     function: Any,
@@ -28,7 +38,7 @@ def function_error(
     frames: TracebackType | None = None,
     kind: type[FunctionError] = FunctionError,
 ) -> FunctionError:
-    error = kind(f"The {role} {name_of(function)} {problem}" + (f"\nIt happened {where}." if where else ""))
+    error = kind(f"{_in_words(role, function)} {problem}" + (f"\nIt happened {where}." if where else ""))
     error.role, error.where = role, where
     return error.with_traceback(users_frames(frames) or _at_definition(function))
 

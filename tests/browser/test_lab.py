@@ -75,25 +75,26 @@ def test_the_lab_loses_nothing(run_all):
         expect(box).to_have_value("loop\nloop")
 
         run_cell(page, 1, "def mapper(offset, line): yield line, 1")
-        says(lab, "The lab runs mapper as last defined")
-        says(lab, "Every answer is right")
+        says(lab, "Stopped")
+        expect(lab).to_contain_text("This lab runs Job(mapper=mapper, reducer=total, combiner=total)")
         old = lab.get_attribute("data-widget")
         run_cell(page, 2)
         expect(lab).not_to_have_attribute("data-widget", old)
+        says(lab, "Every answer is right")
         expect(slider).to_have_value("2")
         tab(lab, "Input")
         expect(box).to_have_value("loop\nloop")
 
-        # Both are larger than the one message that Jupyter would take.
-        box.evaluate("""(box) => {
-          const clipboardData = new DataTransfer();
-          clipboardData.setData("text", ("x".repeat(99_999) + "\\n").repeat(120));
-          box.select();
-          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
-        }""")
-        expect(lab).to_contain_text("All 12,000,000 characters", timeout=30_000)
-        lab.get_by_role("button", name="Clear").click()
-        expect(box).to_have_value("")
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.evaluate("navigator.clipboard.writeText('word '.repeat(1_000_000))")
+        box.press("Control+End")
+        box.press("Control+v")
+        expect(lab.get_by_role("alert")).to_contain_text("That was not added")
+        box.press("s")
+        expect(box).to_have_value("loop\nloops")
+        expect(lab.get_by_role("alert")).to_be_hidden()
+
+        # It is larger than the one message that Jupyter would take.
         rows = "".join(f"café;{n};{'x' * 10_000}\n" for n in range(1200)).encode("cp1252")
         lab.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "", "buffer": rows})
         says(lab, "a.csv is not UTF-8")
@@ -108,6 +109,26 @@ def test_the_lab_loses_nothing(run_all):
         tab(lab, "Python")
         code = lab.locator("pre").inner_text()
         in_kernel(page, f"mine = job\n{code}\nassert job is mine and len(run.output) == 1200")
+
+
+def test_one_press_of_stop_ends_a_labs_cell_and_the_cells_behind_it(run_all):
+    with run_all([SET_UP, MAPPER % "print('started') or 1", "", ""]) as page:
+        run_cell(page, 2, "job, text = Job(mapper, total), 'a\\nloop\\n'")
+        page.evaluate(f"""() => {{
+          const cells = {NOTEBOOK}.content.widgets;
+          cells[2].model.sharedModel.setSource("Lab(job, text)");
+          cells[3].model.sharedModel.setSource("simulate(job, text)");
+          window.jupyterapp.commands.execute("notebook:run-all-below");
+        }}""")
+        page.locator(".jp-OutputArea-output").get_by_text("started").wait_for()
+        page.locator("[data-command='notebook:interrupt-kernel']").click()
+        says(page, "Stopped")
+        page.wait_for_function(f"{KERNEL}.status === 'idle'")
+        assert page.locator(".jp-OutputArea-output").get_by_text("started").count() == 1
+        tab(page.locator(".cl-lab"), "Input")
+        page.locator(".cl-lab textarea").fill("a")
+        page.locator(".cl-lab textarea").blur()
+        says(page, "1 spill")
 
 
 def test_a_lab_with_and_without_its_kernel(run_all, browser):

@@ -233,3 +233,19 @@ def test_a_partitioner_may_hash_numbers_and_look_text_up():
 def test_a_class_that_could_not_run_as_meant(methods, words):
     with pytest.raises(SimulatorError, match=words):
         Job(jobs.words, type("Mine", (), methods))
+
+
+def test_a_function_that_is_named_after_a_role_is_named_in_plain_words():
+    def mapper(offset, line):
+        yield line, 1 // len(line)
+
+    def reducer(key, values):
+        yield key, values[1]
+
+    for job, text, start in [
+        (Job(mapper, reducer), "\n", "The mapper raised ZeroDivisionError"),
+        (Job(mapper, reducer), "a\n", "The reducer raised IndexError"),
+        (Job(mapper, reducer, reducer), "a\n", "The combiner, which is named reducer, raised IndexError"),
+    ]:
+        with pytest.raises(SimulatorError, match=f"^{start}"):
+            simulate(job, text)

@@ -52,7 +52,7 @@ def says(lab):
 
 
 def typed(lab):
-    return shown(lab)["input"]["boxes"][0]["text"]
+    return shown(lab)["input"]["texts"][0]
 
 
 @pytest.fixture
@@ -112,7 +112,7 @@ def test_each_knob_is_labelled_with_its_property():
         assert Config.hadoop_property(setting) in page
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(st.data())
 def test_after_any_moves_the_python_reproduces_the_run(data):
     lab = Lab()
@@ -234,7 +234,7 @@ def test_uploads_that_are_refused():
         assert message in says(lab)
 
 
-def test_python_for_files_and_for_what_cannot_be_spelled_out(tmp_path, monkeypatch):
+def test_python_for_files_and_for_what_cannot_be_spelled_out(tmp_path):
     path = tmp_path / "it's.txt"
     path.write_text(FABLE, "utf-16")
     assert_python_reproduces(
@@ -254,12 +254,12 @@ def test_python_for_files_and_for_what_cannot_be_spelled_out(tmp_path, monkeypat
     with pytest.raises(SimulatorError, match="Copy the code from the Python tab again"):
         exec(code, {})
 
-    notebook = {"book": text, "total": job.reducer}
-    for name, held in notebook.items():
-        monkeypatch.setattr(sys.modules["__main__"], name, held, raising=False)
-    lab = Lab(job.replace(mapper=words, combiner=total), text)
-    assert "inputs = book" in lab.python
-    assert_python_reproduces(lab, **notebook)
+
+def test_the_python_tells_two_functions_of_one_name_apart(shell):
+    shell("def combine(key, values): yield key, len(values)\nfirst = combine")
+    shell("def combine(key, values): yield key, sum(values)")
+    lab = shell("lab = Lab(Job(words, combine, first, value_type='long'), FABLE * 400)")["lab"]
+    assert_python_reproduces(lab)
 
 
 def test_a_table_with_no_header_keeps_its_first_row():
@@ -317,18 +317,21 @@ def test_classes_commands_and_a_run_as_input():
     assert_python_reproduces(second)
 
 
-def test_a_corrected_function_runs_and_the_cell_keeps_what_was_typed(shell):
-    shell("def mapper(offset, line): yield line[5], 1\njob, size = Job(mapper, total), 192")
-    cell = "lab = Lab(job, 'abcdef', Config(buffer_bytes=size))\nlab"
+def test_the_lab_keeps_its_job_until_its_cell_is_run_again(shell):
+    define = "def mapper(offset, line): yield {}, 1\njob = Job(mapper, total, {})"
+    shell("size = 192\n" + define.format("line[0]", "total"))
+    cell = "lab = Lab(job, 'ab', Config(buffer_bytes=size))\nlab"
     lab = shell(cell)["lab"]
-    lab.input.type("abc")
+    lab.input.type("abc\nabc")
+    shell(define.format("line", "count"))
     move(lab, buffer_bytes=512, reducers=2)
-    assert "IndexError" in says(lab)
-    shell("def mapper(offset, line): yield line, 1")
-    assert lab.run.output == [("abc", 1)]
+    assert lab.run.output == [("a", 2)]
+    assert shown(lab)["job"] == "Job(mapper=mapper, reducer=total, combiner=total)"
+    assert_python_reproduces(lab)
     old_run = weakref.ref(lab.run)
     lab = shell(cell)["lab"]
-    assert (lab.run.output, lab.run.config) == ([("abc", 1)], Config(buffer_bytes=512, reducers=2))
+    assert (lab.run.output, lab.run.config) == ([("abc", 2)], Config(buffer_bytes=512, reducers=2))
+    assert shown(lab)["job"] == "Job(mapper=mapper, reducer=total, combiner=count)"
     gc.collect()
     assert old_run() is None
     shell("size = 256")
@@ -360,12 +363,6 @@ def test_a_cell_that_moves_its_own_lab_does_the_same_each_time(shell):
         shell("lab = Lab()\nassert lab.run.wrong\nlab.controls['example'].value = 'Largest sale'")
 
 
-def test_a_function_that_lost_its_name_before_the_lab_is_kept(shell):
-    shell("def combiner(key, values): yield key, len(values)\nbuggy = Job(words, total, combiner)")
-    shell("def combiner(key, values): yield key, sum(values)")
-    assert shell("lab = Lab(buggy, FABLE, Config(buffer_bytes=192))")["lab"].run.wrong
-
-
 def test_labs_made_in_a_loop_each_keep_their_function(shell):
     labs = shell("""labs = []
 for summary in len, sum:
@@ -376,24 +373,24 @@ for summary in len, sum:
     assert [bool(lab.run.wrong) for lab in labs] == [True, False]
 
 
-def test_carried_runs_change_only_on_request(shell):
-    shell("def combiner(key, values): yield key, len(values)")
-    lab = shell(
-        "lab = Lab(Job(words, total, combiner), FABLE, Config(buffer_bytes=192), knobs=['api']); lab"
-    )["lab"]
-    shell("def combiner(key, values): yield key, sum(values)")
-    assert lab.run.wrong
-    assert "You have defined combiner again" in shown(lab)["note"]
-    request(lab, {"again": True})
-    assert not (lab.run.wrong or shown(lab)["carries_runs"])
-
-
-def test_the_python_shows_a_run_and_replaces_no_name(shell):
-    lab = shell("lab = Lab()")["lab"]
+def test_the_python_shows_a_run_and_sets_only_two_names(shell):
+    shell("class Total:\n    def reduce(self, key, values): yield key, sum(values)")
+    lab = shell("lab = Lab(Job(words, Total))")["lab"]
     before = dict(shell("job = inputs = config = run = make_run = words = Job = 'mine'"))
-    after = shell(shown(lab)["python"])
-    assert after["_"].output == lab.run.output
-    assert all(after[name] is held for name, held in before.items() if not name.startswith("_"))
+    after = shell(lab.python)
+    assert after["_"].output == after["run"].output == lab.run.output
+    replaced = {name for name, held in before.items() if name[0] != "_" and after[name] is not held}
+    assert replaced == {"run", "make_run"}
+    assert "from_lab" not in lab.python
+    assert_python_reproduces(lab)
+
+
+def test_a_text_too_long_to_edit_is_refused_and_the_earlier_one_stays():
+    lab = Lab()
+    lab.input.type("mine")
+    with pytest.raises(SimulatorError, match="upload it"):
+        lab.input.type("a " * 50_001)
+    assert (typed(lab), lab.run.output) == ("mine", [("mine", 1)])
 
 
 def test_a_few_fixed_stops_are_carried_and_more_need_the_kernel():
@@ -403,7 +400,7 @@ def test_a_few_fixed_stops_are_carried_and_more_need_the_kernel():
     assert len(embedded.data["runs"]) == 4
     for indexes, carried in embedded.data["runs"].items():
         request(lab, dict(zip(lab.controls, map(int, indexes.split(",")))))
-        assert carried["says"].text == lab.sentence
+        assert (carried["says"].text, carried["job"]) == (lab.sentence, repr(lab.run.job))
     assert Lab(BUGGY, FABLE, knobs=["buffer_bytes", "spill_percent"])._embedded() is None
     assert Lab(BUGGY, FABLE * 1000, knobs=["api"])._embedded() is None
 

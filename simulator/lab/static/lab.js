@@ -3,15 +3,14 @@
 const WAITING = {
   running: "Running… Jupyter's Stop button (■) ends it.",
   held: "Not run yet. Let go of the slider, or click outside the box.",
-  silent:
-    "The kernel has not answered. It may be busy with a cell. If it was restarted, run this lab's cell again.",
+  asked: "Waiting for the kernel… If it was restarted, run this lab's cell again.",
   lost: "This lab has lost its kernel. Run its cell again.",
 };
 
 class Lab {
   // Changes that wait for the end of a drag or of typing, because runs are slow.
   held = new Map();
-  link = new Link(() => this.draw());
+  link = new Link();
 
   constructor(parent, state, runs) {
     Object.assign(this, { state, runs });
@@ -21,6 +20,7 @@ class Lab {
     this.code = make("pre", "code", { tabIndex: 0 });
     this.about = make("span", "about");
     this.says = make("div", "says", { role: "status" });
+    this.job = make("small", "job");
     this.again = button("Run", () => this.change("again", true, true));
     this.reset = button("Reset settings", () => this.change("reset", true, true));
     this.stage = make("div", "stage");
@@ -36,7 +36,7 @@ class Lab {
     const parts = tabbed
       ? [top, tabbed, verdict]
       : [make("div", "row", {}, this.choices.node, this.knobs.node, verdict)];
-    this.root = make("div", "", {}, ...parts, this.stage);
+    this.root = make("div", "", {}, ...parts, this.job, this.stage);
     this.root.className = "cl-lab clp-themed mathjax_ignore tex2jax_ignore";
     this.root.dataset.widget = state.id;
     // Jupyter would take an arrow or a letter as one of its commands. Its combinations go through.
@@ -56,11 +56,9 @@ class Lab {
     let [packed, board, turn] = [];
     const take = () => {
       const state = model.get("state");
-      if (packed !== model.get("board") && !(this.runs && state.carries_runs)) {
-        board = unpack((packed = model.get("board")));
-      }
+      if (packed !== model.get("board") && !this.runs) board = unpack((packed = model.get("board")));
       turn = Promise.all([board, turn]).then(([board]) => {
-        Object.assign(this, { state, board, lost: false, runs: state.carries_runs ? this.runs : null });
+        Object.assign(this, { state, board, lost: false });
         // Held back, an edit made during a stopped run would start the run again later.
         if (this.link.request && !state.running && state.says.tone === "stopped") this.release();
         this.link.hear(state);
@@ -99,10 +97,10 @@ class Lab {
 
   // Why there is nothing to say yet of the controls as they stand.
   get waiting() {
-    if (this.runs && !this.link.changes.has("again")) return null;
+    if (this.runs) return null;
     if (this.lost) return "lost";
-    if (this.link.silent) return "silent";
-    return this.link.busy || this.state.running ? "running" : this.held.size ? "held" : null;
+    if (this.state.running) return "running";
+    return this.link.busy ? "asked" : this.held.size ? "held" : null;
   }
 
   draw() {
@@ -120,6 +118,8 @@ class Lab {
     const { says, board } = waiting
       ? { says: { tone: "plain", text: WAITING[waiting], code: "" } }
       : (carried ?? { says: state.says, board: this.board });
+    const advice = state.example ? "" : " If you change the job, run this cell again.";
+    this.job.textContent = `This lab runs ${(carried ?? state).job}.${advice}`;
     if (board && board !== this.shown) (this.player ??= new Player(this.stage)).show((this.shown = board));
     const dimmed =
       !waiting && !board && this.player ? "The dimmed player shows the last run that worked." : "";
@@ -131,8 +131,7 @@ class Lab {
     this.says.dataset.tone = says.tone;
     this.stage.classList.toggle("cl-lab-stale", !board);
     this.stage.inert = !board;
-    const failed = !carried && ["error", "stopped"].includes(says.tone);
-    this.again.hidden = !(failed || waiting === "silent" || (state.outdated && !waiting && !this.lost));
+    this.again.hidden = Boolean(carried) || !["error", "stopped"].includes(says.tone);
   }
 }
 
@@ -140,7 +139,7 @@ class Lab {
 const models = (globalThis.combinerLabModels ??= new Map());
 
 function mount(element, { state, runs }) {
-  const lab = new Lab(element, { ...state, note: "", outdated: false }, runs);
+  const lab = new Lab(element, state, runs);
   const connect = () => models.has(state.id) && lab.connect(models.get(state.id));
   addEventListener(`combiner-lab-${state.id}`, connect);
   connect();

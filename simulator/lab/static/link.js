@@ -1,15 +1,10 @@
 // The way to the kernel. One request is under way at a time, so runs never queue up behind a slow one.
 
 const PIECE_BYTES = 2 ** 22;
-const PATIENCE_MILLISECONDS = 2000;
 
 class Link {
   // Each change stays here until the kernel has answered it, so none is lost with a request.
   changes = new Map();
-
-  constructor(redraw) {
-    this.redraw = redraw;
-  }
 
   get busy() {
     return this.changes.size > 0;
@@ -20,37 +15,29 @@ class Link {
     this.changes.delete(name);
     this.changes.set(name, { value });
     this.example = example;
-    if (!this.request || (name === "again" && this.silent)) this.send();
+    if (!this.request) this.send();
   }
 
-  async send(stopped = false) {
-    if (!this.model || !this.busy) return;
-    const request = { id: String(Math.random()), sent: new Map(this.changes) };
-    [this.request, this.silent] = [request, false];
-    const changes = {};
-    try {
-      for (const [name, { value }] of request.sent) {
-        changes[name] = value.blob ? { name: value.name, size: value.size } : value;
-        for (let start = 0; value.blob && (!start || start < value.blob.size); start += PIECE_BYTES) {
-          const piece = await value.blob.slice(start, start + PIECE_BYTES).arrayBuffer();
-          this.model.send({ piece_of: name, start }, undefined, [piece]);
-        }
+  // With no kernel, the request fails or goes unanswered, and the lab says that it is waiting.
+  send(stopped = false) {
+    if (this.model && this.busy) this.deliver(stopped).catch(console.warn);
+  }
+
+  async deliver(stopped) {
+    const [id, sent, changes] = [String(Math.random()), new Map(this.changes), {}];
+    this.request = { id, sent };
+    for (const [name, { value }] of sent) {
+      changes[name] = value.blob ? { name: value.name, size: value.size } : value;
+      for (let start = 0; value.blob && (!start || start < value.blob.size); start += PIECE_BYTES) {
+        const piece = await value.blob.slice(start, start + PIECE_BYTES).arrayBuffer();
+        this.model.send({ piece_of: name, start }, undefined, [piece]);
       }
-      this.model.send({ id: request.id, example: this.example, changes, stopped });
-    } catch (error) {
-      console.warn(error); // The request goes unanswered, and the lab says so.
     }
-    setTimeout(() => {
-      if (this.request !== request || request.heard) return;
-      this.silent = true;
-      this.redraw();
-    }, PATIENCE_MILLISECONDS);
+    this.model.send({ id, example: this.example, changes, stopped });
   }
 
   hear(state) {
-    if (!this.request || state.request !== this.request.id) return;
-    [this.request.heard, this.silent] = [true, false];
-    if (state.running) return;
+    if (state.running || state.request !== this.request?.id) return;
     for (const [name, change] of this.request.sent)
       if (this.changes.get(name) === change) this.changes.delete(name);
     this.request = null;
