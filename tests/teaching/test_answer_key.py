@@ -74,6 +74,11 @@ BLACKBOARD = """\
     [
         (CANVAS, "'SIS User ID'", ["007", "008"]),
         (
+            'Student,ID,Section\n    Points Possible\n"Lovelace, Ada",11,A\n"Student, Test",13,A\n',
+            "'ID'",
+            ["11"],
+        ),
+        (
             MOODLE,
             "'Email address' of class.csv, because row 2 has no 'ID number'",
             ["ada@example.org", "alan@example.org"],

@@ -12,6 +12,7 @@ from simulator import Job, SimulatorError, simulate
 from simulator.teaching.homework import homework
 from simulator.teaching.homework.problems import BUGS
 from simulator.teaching.homework.questions import questions
+from simulator.views.player.playback import Playback
 
 seeds = st.integers() | st.text(st.characters(categories=["L", "N"]), min_size=1).filter(str.isalnum)
 
@@ -222,7 +223,11 @@ MEANINGS = [
         "both",
         ["all", "All tasks", "both tasks 0 and 1", {1, 0}, np.array([0, 1]), "0 & 1", "in each"],
     ),
-    ("merge_combines", "neither", ["none", [], "no task", "neither task 0 nor task 1", "None of them"]),
+    (
+        "merge_combines",
+        "neither",
+        ["none", [], "no task does", "no task", "neither task 0 nor task 1", "None of them"],
+    ),
     (
         "combine_input",
         "17",
@@ -341,6 +346,20 @@ def test_feedback_names_the_misconception():
     assert "two spills were enough" in remarks["merge_combines"]
     assert "no merge ran the combiner" in remarks["combine_input"]
     assert "what the reducer reads" in remarks["spilled_records"]
+
+
+def test_the_run_follows_the_word_that_is_asked_about(monkeypatch, tmp_path):
+    followed, keys_to_follow = [], Playback.keys_to_follow
+
+    def spy(*arguments):
+        followed.append(keys := keys_to_follow(*arguments))
+        return keys
+
+    problem = next(p for p in map(homework, range(99)) if Playback(p.run).keys_to_follow(None) != [p.word])
+    monkeypatch.setattr(Playback, "keys_to_follow", spy)
+    problem.run._repr_mimebundle_()
+    problem.run.to_html(tmp_path / "run.html")
+    assert followed == [[problem.word]] * 2
 
 
 def test_a_seed_stays_text_in_the_notebook():

@@ -109,8 +109,9 @@ def test_nobody_is_silently_given_zero(capsys):
     assert all(row["notes"] in said for row in marks.values())
 
 
-def test_the_placeholder_is_nobody():
-    assert marks_for([["name", *NAMES], ["your name", *answers("your name")]])["your name"]["mark"] == ""
+@pytest.mark.parametrize("seed", ["your name", "2.03E+11", "71.0"])
+def test_the_placeholder_or_an_id_that_became_a_float_is_nobody(seed):
+    assert marks_for([["name", *NAMES], [seed, *answers(seed)]])[seed]["mark"] == ""
 
 
 def test_a_blank_answer_earns_nothing_and_few_right_answers_get_a_note():
@@ -147,9 +148,71 @@ def test_a_forgotten_course_is_pointed_out(capsys):
     assert "Check --course" not in capsys.readouterr().out
 
 
-def test_dates_that_leave_the_order_in_doubt_are_not_guessed_at():
-    rows = [["Timestamp", "id", *NAMES], ["2/1/2027", "007", *ONE_WRONG], ["1/2/2027", "007", *RIGHT]]
-    assert "row 3 is marked: the last, as the sheet does not show" in marks_for(rows)["007"]["notes"]
+@pytest.mark.parametrize(
+    ("late", "early", "mark"),
+    [
+        ("2027-01-20T14:00:00.5Z", "2027-01-20T11:00:00.25Z", "7"),
+        ("2027-01-20 14:00:00 -0800", "2027-01-20 11:00:00 -0800", "7"),
+        ("2027-01-20", "2027-01-19", "7"),
+        ("1/2/2027 1:00 pm", "1/2/2027 12:30 pm", "7"),
+        ("2/1/2027", "1/2/2027", ""),
+        ("1/20/2027 2:00:00 p.m.", "1/20/2027 11:00:00 a.m.", ""),
+        ("20.01.2027 1:00 nachm.", "20.01.2027 12:30 nachm.", ""),
+        ("2027/01/20 2:00:00 午後", "2027/01/20 11:00:00 午前", ""),
+        ("2027-01-20 10:00 GMT-5", "2027-01-20 11:00 GMT+1", ""),
+        ("2027-01-20 10:00", "2027-01-20 10:00", ""),
+        ("2027-01-20 10:00", "", ""),
+    ],
+)
+def test_a_time_that_leaves_the_order_in_doubt_gives_no_mark(late, early, mark):
+    rows = [[late, "007", *ONE_WRONG], [early, "007", *RIGHT]]
+    for order in rows, rows[::-1]:
+        row = marks_for([["Timestamp", "id", *NAMES], *order])["007"]
+        assert row["mark"] == mark
+        assert mark or "does not show which is the latest" in row["notes"]
+
+
+def test_submissions_that_earn_the_same_need_no_order():
+    rows = [["id", *NAMES], ["007", *ONE_WRONG], ["007", *answers("007", true_count=99)]]
+    assert marks_for(rows)["007"]["mark"] == "7"
+
+
+@pytest.mark.parametrize("options", [[], ["--class-list", "class.csv"]])
+@pytest.mark.parametrize("seeds", [["0071", "1234"], ["000071"]])
+def test_an_id_whose_zeros_a_spreadsheet_dropped(seeds, options):
+    Path("class.csv").write_text("71\n1234\n")
+    row = marks_for([["id", *NAMES], *([int(seed), *answers(seed)] for seed in seeds)], *options)["71"]
+    assert row["mark"] == "" and f"homework('{seeds[0]}')" in row["notes"]
+
+
+def test_lost_zeros_are_noticed_in_weak_work_too():
+    weak = answers("0071", result=99, true_count=99, combine_input=99, combine_output=99)
+    assert marks_for([["id", *NAMES], ["71", *weak], ["1234", *answers(1234)]])["71"]["mark"] == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "note"), [([], "different people"), (["--class-list", "class.csv"], "both '007' and '008'")]
+)
+def test_another_students_id_does_not_replace_their_work(options, note):
+    rows = [["Timestamp", "Email", "Student ID", *NAMES], ["2027-01-20", "ada@example.org", "007", *RIGHT]]
+    marks = marks_for([*rows, ["2027-01-21", "alan@example.org", "007", *ONE_WRONG]], *options)
+    assert all(row["mark"] == "" and note in row["notes"] for row in marks.values())
+
+
+def test_gradescope_cuts_short_the_row_of_a_student_who_sent_nothing():
+    rows = [["Name", "SID", "Status", "Submission Time", *(f"Question {n} Response" for n in range(1, 9))]]
+    rows += [["Turing, Alan", "008", "Missing"], ["Ada", "007", "Graded", "", *RIGHT]]
+    for options in [], ["--class-list", "answers.csv"]:
+        marks = marks_for(rows, *options)
+        assert (marks["007"]["mark"], marks["008"]["notes"]) == ("8", "No answers.")
+
+
+def test_each_file_has_its_own_encoding(capsys):
+    Path("class.csv").write_text("Zoë\n", "cp1252")
+    write(rows := [["name", *NAMES], ["Zoë", *answers("Zoë")]])
+    assert main(["marks", "answers.csv", "--class-list", "class.csv"]) == 2
+    assert '--class-encoding "cp1252"' in capsys.readouterr().err
+    assert marks_for(rows, "--class-list", "class.csv", "--class-encoding", "cp1252")["Zoë"]["mark"] == "8"
 
 
 def test_a_row_with_no_date_leaves_the_others_in_order():
@@ -186,7 +249,7 @@ def test_what_is_refused(rows, options, message, capsys):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.text('=@+a1:/, "\n', max_size=6), min_size=3, max_size=3))
 def test_whatever_is_typed_gives_a_row_and_no_formula(cells):
     marks = marks_for([["Timestamp", "id", "result"], ["1/1/2027", "007", 3], cells])

@@ -33,11 +33,11 @@ def main(arguments: Sequence[str]) -> int:
     add_options(parser)
     options = parser.parse_intermixed_args(arguments)
     file = open_export(options.class_list, options.encoding)
-    students = read_class_list(file, options.column, print)
+    students = read_class_list(file, options.column)
     problems = {student: homework(student.seed, options.course) for student in students}
-    files = [
-        (path, write(problems)) for path, write in [(options.key, _key), (options.sheets, _sheets)] if path
-    ]
+    files = [(options.key, _key(problems))]
+    if options.sheets:
+        files.append((options.sheets, _sheets(problems)))
     write_files(files, [file], options.overwrite)
     print(f"Wrote {' and '.join(str(path) for path, _ in files)} for {amount(len(problems), 'student')}.")
     return 0

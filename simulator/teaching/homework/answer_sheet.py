@@ -6,14 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import SimulatorError
 from ...files.inputs import InputFile
 from ...files.table_rows import find_header, first_row
 from ...files.tables import loosely
 from ...wording import brief
-from .class_list import IDS, headed, name_headers
+from .class_files import full_rows
+from .class_list import IDS, headed, joined, name_headers
+from .problems import plain_seed
 
 QUESTIONS = {
     "spills": r"(how many|number of) spill(s| files)|\bspills$",
@@ -33,13 +35,18 @@ ASKS_WHO = re.compile(
 MARKUP = re.compile(r"</?(p|br|div|span)\b[^>]*>|^(-|<Unanswered>)$")
 WHEN = "attempt", "timestamp", "completiontime", "(submitted|started)(at|on)?", "(submission)?(date|time)"
 DATES = ["%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%d %B %Y", "%B %d %Y", "%d %b %Y"]
-MOMENT = re.compile(r"^(.*?)(?:[\st,]+(\d+):(\d+)(?::(\d+))?[.\d\s]*([ap]m)?.*)?$", re.DOTALL)
+TIMES = ["", " %H %M", " %H %M %S", " %I %M %p", " %I %M %S %p"]
+ZONE = re.compile(r"(?:(?<=:\d\d)|(?<=[AP]M))(?:\.\d+)? ?((?:Z|UTC|[A-Z]{2,3}T)?(?:[-+][\d:]+)?)$")
 
 
 class Submission(NamedTuple):
     row: int
     cells: Mapping[str, str]
     """By header."""
+    answers: Mapping[str, str]
+    """By question."""
+    names: list[str]
+    """What each of the sheet's `student_columns` holds, as a seed."""
 
 
 class AnswerSheet:
@@ -48,14 +55,19 @@ class AnswerSheet:
         self.name, first = file.name, first_row(file)
         if not (table := find_header(file, first.__eq__)):
             raise SimulatorError(f"{file.name} holds no table. It needs a header row, and answers below.")
-        self.submissions = [Submission(row, dict(_labelled(first, cells))) for row, cells in table.rows()]
-        if not self.submissions:
+        rows = {row: dict(_labelled(first, cells)) for row, cells in full_rows(table)}
+        if not rows:
             raise SimulatorError(f"{file.name} has a header, but no answers below it.")
-        headers = dict.fromkeys(header for submission in self.submissions for header in submission.cells)
+        headers = dict.fromkeys(header for cells in rows.values() for header in cells)
         self.headers = [header for header in headers if not NOT_ANSWERS.search(header)]
         self.questions = self._questions({name: self.header(text) for name, text in chosen.items()})
         if twice := [header for header in self.questions.values() if first.count(header) > 1]:
             raise SimulatorError(f"{file.name} has two columns called {brief(twice[0])}. Rename one.")
+        self.student_columns, self.submissions = self._student_columns(), []
+        for row, cells in rows.items():
+            answers = {name: cells.get(header, "") for name, header in self.questions.items()}
+            names = [plain_seed(joined(cells, column)) for column in self.student_columns]
+            self.submissions.append(Submission(row, cells, answers, names))
 
     def header(self, text: str) -> str:
         """The header that is this text or, failing that, the only one that holds it."""
@@ -68,7 +80,7 @@ class AnswerSheet:
             )
         return found[0]
 
-    def student_columns(self) -> list[list[str]]:
+    def _student_columns(self) -> list[list[str]]:
         """The ways to tell who answered, best first: what the form asked for, then what it recorded."""
         others = [header for header in self.headers if header not in self.questions.values()]
         if headed(others, "completiontime"):  # Microsoft Forms numbers the submissions under "ID".
@@ -76,24 +88,22 @@ class AnswerSheet:
         headers = dict.fromkeys([*filter(ASKS_WHO.search, others), *headed(others, *IDS)])
         return list(filter(None, [*([header] for header in headers), name_headers(others)]))
 
-    def answers(self, submission: Submission) -> dict[str, str]:
-        return {name: submission.cells.get(header, "") for name, header in self.questions.items()}
-
     def latest(self, submissions: Sequence[Submission]) -> Submission | None:
-        """None unless every reading of their dates that fits them all picks the same one."""
-        found = set()
-        for header, date in product(headed(self.headers, *WHEN)[:1], DATES):
-            with suppress(ValueError):
-                found.add(
-                    max((_moment(one.cells[header], date), at) for at, one in enumerate(submissions))[1]
-                )
+        """None unless one is the latest under every form of date that reads them all."""
+        found: set[int] = set()
+        for header in headed(self.headers, *WHEN)[:1]:
+            cells = [one.cells[header] for one in submissions]
+            for order in _readings(cells, are_numbers=loosely(header) == "attempt"):
+                found.update(at for at, moment in enumerate(order) if moment == max(order))
         return submissions[found.pop()] if len(found) == 1 else None
 
     def _questions(self, chosen: Mapping[str, str]) -> dict[str, str]:
         free = [header for header in self.headers if header not in chosen.values()]
         found = {name: [header for header in free if _question_in(header) == name] for name in QUESTIONS}
         # Numbers show the questions only if the form has the homework's eight and no other.
-        numbered = headed(free, r"(response|answer)\d+") or headed(free, r"(q|question)?\d+")
+        numbered = headed(free, r"(response|answer)\d+", r"question\d+response") or headed(
+            free, r"(q|question)?\d+"
+        )
         if not any(found.values()) and not chosen and len(numbered) == len(QUESTIONS):
             return dict(zip(QUESTIONS, sorted(numbered, key=lambda header: int(re.sub(r"\D", "", header)))))
         found |= {name: [header] for name, header in chosen.items()}
@@ -130,11 +140,12 @@ def _question_in(header: str) -> str | None:
     return next((name for name in reversed(QUESTIONS) if re.search(QUESTIONS[name], text)), None)
 
 
-def _moment(cell: str, date: str) -> tuple[float, ...]:
-    """A date and time, or the number of an attempt."""
-    if re.fullmatch(r"\d+(\.\d+)?", cell):
-        return (float(cell),)
-    day, hour, minute, second, half = MOMENT.findall(cell.lower())[0]
-    hours = int(hour or 0) % 12 + 12 * (half == "pm") if half else int(hour or 0)
-    days = datetime.strptime(" ".join(re.findall(r"\w+", day)), date).toordinal()
-    return days, hours, int(minute or 0), int(second or 0)
+def _readings(cells: list[str], are_numbers: bool) -> Iterator[list[Any]]:
+    if are_numbers and all(map(str.isdecimal, cells)):
+        yield list(map(float, cells))
+    if len({tuple(ZONE.findall(cell)) for cell in cells}) > 1:
+        return
+    texts = [" ".join(re.split(r"\W+|(?<=\d)T|(?<=\d)(?=[AP]M)", ZONE.sub("", cell))) for cell in cells]
+    for date, time in product(DATES, TIMES):
+        with suppress(ValueError):
+            yield [datetime.strptime(text, date + time) for text in texts]

@@ -1,7 +1,7 @@
 """The students in a class list: one to a line, or a table as a learning platform exports it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...errors import SimulatorError
@@ -9,6 +9,7 @@ from ...files.inputs import InputFile
 from ...files.table_rows import SPACES, Table, find_header, first_row, text_lines
 from ...files.tables import loosely, position, table_with
 from ...wording import brief
+from .class_files import full_rows
 from .problems import plain_seed
 
 # Headers without their case, spaces and punctuation. Students know their university's ids, not a platform's.
@@ -20,13 +21,11 @@ IDS = [
 ]
 FULL_NAME = r"(student|full)?names?|students?"
 FIRST_NAME, LAST_NAME = r"(first|given|fore|vor)names?", r"(last|family|sur|nach)name"
-NO_STUDENT = re.compile(r"points possible|student, test|test student|(overall|group) average|", re.IGNORECASE)
+NO_STUDENT = re.compile(r"points possible|student, test|test student|(overall|group) average", re.IGNORECASE)
 """The names in rows that platforms add."""
 SEVERAL_CELLS = re.compile(r"[\t;|]|,\S|,.*,|\d,|,\s*\d|,.*@")
 """The comma of "Lovelace, Ada" does not part two cells."""
 TITLE_LINES = 10
-
-Say = Callable[[str], object]
 
 
 class Student(NamedTuple):
@@ -38,14 +37,14 @@ class Student(NamedTuple):
     """Any id, user name and email that the list has."""
 
 
-def read_class_list(file: InputFile, column: str | None, say: Say) -> list[Student]:
-    """Each student once. `say` is told which column is used, and of each row that is left out."""
+def read_class_list(file: InputFile, column: str | None) -> list[Student]:
+    """Each student once. It prints which column is used, and each row that is left out."""
     first = first_row(file)
     table = find_header(file, first.__eq__) if sum(map(bool, first)) > 1 else None
     if table and table.separator != SPACES and (column or headed(first, *IDS, FULL_NAME, FIRST_NAME)):
-        listed = _from_table(table_with(file, [column]) if column else table, column, say)
+        listed = _from_table(table_with(file, [column]) if column else table, column)
     else:
-        listed = _from_lines(file, column, say)
+        listed = _from_lines(file, column)
     students: dict[str, Student] = {}
     for student in listed:
         earlier = students.setdefault(plain_seed(student.seed), student)
@@ -55,7 +54,7 @@ def read_class_list(file: InputFile, column: str | None, say: Say) -> list[Stude
                 f"get the same problem. Fix that in {file.name}, or choose another column with --column."
             )
         if earlier is not student:
-            say(f"{student.seed!r} is listed again, and gets one problem. Two students need two seeds.")
+            print(f"{student.seed!r} is listed again, and gets one problem. Two students need two seeds.")
     if not students:
         raise SimulatorError(f"{file.name} names no students. Put one name or id on each line.")
     return list(students.values())
@@ -77,19 +76,19 @@ def joined(cells: Mapping[str, str], headers: Iterable[str]) -> str:
     return " ".join(" ".join(cells.get(header, "") for header in headers).split())
 
 
-def _from_table(table: Table, column: str | None, say: Say) -> list[Student]:
+def _from_table(table: Table, column: str | None) -> list[Student]:
     where, ids, names = table.file.name, headed(table.names, *IDS), name_headers(table.names)
     choices = [[table.names[position(table, column)]]] if column else [[header] for header in ids]
     choices = choices or [headed(table.names, FULL_NAME)[:1] or names]
     used = {header: position(table, header) for header in (*ids, *names, *choices[0])}
     rows = {}
-    for row, cells in table.rows():
+    for row, cells in full_rows(table):
         named = {header: cells[at].strip() for header, at in used.items()}
         name = joined(named, names)
-        if not NO_STUDENT.fullmatch(name) or joined(named, (ids or choices[0])[: 1 if name else None]):
+        if joined(named, used) and not NO_STUDENT.fullmatch(name):
             rows[row] = named
         else:
-            say(f"Row {row:,} of {where} is no student, and is left out: {brief(name or ' '.join(cells))}.")
+            print(f"Row {row:,} of {where} is no student, and is left out: {brief(name or ' '.join(cells))}.")
     gaps = [next((row for row in rows if not joined(rows[row], choice)), None) for choice in choices]
     if all(gaps):
         who = joined(rows[gaps[0] or 0], names)
@@ -99,7 +98,7 @@ def _from_table(table: Table, column: str | None, say: Say) -> list[Student]:
         )
     seeds = choices[gaps.index(None)]
     why = f", because row {gaps[0]:,} has no {choices[0][0]!r}" if gaps[0] else ""
-    say(f"The seeds are the column {' and '.join(map(repr, seeds))} of {where}{why}.")
+    print(f"The seeds are the column {' and '.join(map(repr, seeds))} of {where}{why}.")
     if again := [row for row in rows if loosely(joined(rows[row], seeds)) == loosely(" ".join(seeds))]:
         raise SimulatorError(
             f"Row {again[0]:,} of {where} repeats the header {brief(' '.join(seeds))}. Delete that row or, "
@@ -112,21 +111,18 @@ def _from_table(table: Table, column: str | None, say: Say) -> list[Student]:
     ]
 
 
-def _from_lines(file: InputFile, column: str | None, say: Say) -> list[Student]:
+def _from_lines(file: InputFile, column: str | None) -> list[Student]:
     lines = [_only_cell(file, line) for line in text_lines(file)]
-    names = list(filter(None, lines))
     if column:
-        headers = [name for name in names if loosely(name) == loosely(column)]
-        if not headers:
-            raise SimulatorError(
-                f"{file.name} has no header {brief(column)}. Check it, or leave out --column."
-            )
+        headers = [line for line in lines if loosely(line) == loosely(column)]
     else:
         headers = [line for at, line in enumerate(lines[:TITLE_LINES]) if _is_header(line, lines[:at])]
-    start = names.index(headers[0]) + 1 if headers else 0
-    above = f", below the heading {', '.join(map(brief, names[:start]))}" * bool(start)
-    say(f"The seeds are the lines of {file.name}{above}.")
-    return list(map(Student, names[start:]))
+    if column and not headers:
+        raise SimulatorError(f"{file.name} has no header {brief(column)}. Check it, or leave out --column.")
+    start = lines.index(headers[0]) + 1 if headers else 0
+    above = f", below the heading {', '.join(map(brief, filter(None, lines[:start])))}" if start else ""
+    print(f"The seeds are the lines of {file.name}{above}.")
+    return [Student(line) for line in lines[start:] if line]
 
 
 def _is_header(line: str, above: list[str]) -> bool:

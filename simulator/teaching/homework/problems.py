@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from numbers import Integral
+from os import PathLike
 from textwrap import fill, indent
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...config import Config
 from ...errors import SimulatorError
@@ -59,6 +60,25 @@ BUGS = [
 ]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class _RunOfAWord(Run):
+    """Its player and its exports follow the word that the homework asks about."""
+
+    word: str
+
+    def to_html(self, path: str | PathLike[str], **options: Any) -> None:
+        super().to_html(path, **{"follow": self.word, **options})
+
+    def to_gif(self, path: str | PathLike[str], **options: Any) -> None:
+        super().to_gif(path, **{"follow": self.word, **options})
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        from ...views.player.display import embed
+        from ...views.player.playback import Playback
+
+        return embed(self, Playback(self).storyboard(follow=self.word, code=True))._repr_mimebundle_()
+
+
 @dataclass(frozen=True, repr=False)
 class Problem:
     seed: str
@@ -80,12 +100,15 @@ class Problem:
         def count(word: str, values: list[int]) -> Iterator[tuple[str, int]]:
             yield word, value(values)
 
-        return simulate(Job(words, total, count), self.inputs, self.config)
+        run = simulate(Job(words, total, count), self.inputs, self.config)
+        return _RunOfAWord(**vars(run), word=self.word)
 
     @property
     def call(self) -> str:
         """The Python that gives this problem."""
-        return f"homework({self.seed!r}{f', course={self.course!r}' * bool(self.course)})"
+        return (
+            f"homework({self.seed!r}, course={self.course!r})" if self.course else f"homework({self.seed!r})"
+        )
 
     @property
     def code(self) -> str:
@@ -129,7 +152,7 @@ class Problem:
         return html.panel(self._title(student), *setting, *asked, ending)
 
     def _title(self, student: str = "") -> str:
-        return f"Homework for {student or self.seed}" + f", course {self.course}" * bool(self.course)
+        return f"Homework for {student or self.seed}" + (f", course {self.course}" if self.course else "")
 
     @property
     def _setting(self) -> str:

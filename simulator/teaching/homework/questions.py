@@ -131,7 +131,7 @@ class Feedback:
     def _score(self) -> str:
         if set(self.right.values()) == {None}:
             return "Nothing is marked yet."
-        unread = f", and {len(self.unreadable)} not read" * bool(self.unreadable)
+        unread = f", and {len(self.unreadable)} not read" if self.unreadable else ""
         return f"{sum(map(bool, self.right.values()))} of {len(self.right)} right{unread}."
 
 

@@ -1,4 +1,4 @@
-"""What a student's answer means, however it is typed.
+"""What a student's answer means.
 
 Each reader gives None unless it can account for every word, since one that it skipped might be a "not".
 """
@@ -6,37 +6,27 @@ Each reader gives None unless it can account for every word, since one that it s
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
-NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split())}
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+NUMBER_WORDS += " sixteen seventeen eighteen nineteen twenty"
+SAME_AS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split())}
+SAME_AS |= {"first": "task0", "second": "task1", "all": "both", "each": "both", "per": "both"}
+SAME_AS |= {"neither": "none", "true": "yes", "false": "no"}
 FILLER = (
-    "a an and answer are at be but contains counter did file files for gives has have holds i in is it its "
-    "just map mappers maps nor of on only phase record records respectively runs s so spill spills task "
-    "tasks the them then there think times total which will with would writes wrote x"
+    "a an and answer are at be but contains counter file files for gives has have holds i in is it just map "
+    "maps nor of on only phase record records respectively runs s so spill spills task tasks the them then "
+    "there think times total will with would writes wrote x"
 )
-KINDS = {"Y": "yes true", "X": "no not false", "A": "both all each every per", "Z": "none neither nowhere"}
-WORD_KINDS = {word: kind for kind, words in KINDS.items() for word in words.split()}
-TASK = r"(?:map[ _]?)?(?:task|mapper|map|m|t)"
-TOKEN = re.compile(
-    rf"(?P<P>(?<!does )not (?=(?:in |for |on )?(?:{TASK} ?)?\d))"
-    rf"|(?:{TASK}[ _#-]*(?=\d)|(?=[01]['\"]? ?(?::|=|->)))(?P<T>\d+)"
-    r"|(?P<N>(?:(?<!\w)(?<!\w )-)?\d+(?:\.\d+)?)"
-    r"|[-=]>|!(?!=)|[-–—→×,;:=.()\[\]{}\"'“”‘’`/\\|&_]"
-    r"|(?P<W>[a-z]+|\S)"
-)
-
-
-class Tokens(NamedTuple):
-    shape: str
-    """A letter for each token: Number, Task, Word, P for a "not" before a task, or one of `KINDS`."""
-    texts: list[str]
-
-    def of(self, kinds: str) -> list[str]:
-        return [text for kind, text in zip(self.shape, self.texts) if kind in kinds]
+TASK = r"(?:\b(?:map[ _]?)?(?:task|mapper|map|m|t)[ _#-]*|\b(?=[01]['\"]? ?(?::|=|->)))(\d+)"
+NUMBER = r"(?:(?<!\w)(?<!\w )-)?\d+(?:\.\d+)?"
+PUNCTUATION = r"[-=]>|!(?!=)|[-–—→×,;:=.()\[\]{}\"'“”‘’`/\\|&_]"
+WAYS_TO_SAY = {
+    "0": "0|0 yes|0 not 1|not 1 0|yes no|0 yes 1 no",
+    "1": "1|1 yes|1 not 0|not 0 1|no yes|0 no 1 yes",
+    "both": "both|0 1|1 0|both 0 1|0 1 both|yes yes|0 yes 1 yes",
+    "none": "none|no|none 0 1|no no|0 no 1 no",
+}
 
 
 def as_text(given: Any) -> str:
@@ -52,61 +42,44 @@ def as_text(given: Any) -> str:
 
 def read_number(text: str, question: str) -> float | None:
     working = r"[\d ]+(?:[-+*x×][\d ]+)+"
-    found = _tokens(re.sub(rf"{working}=|[(=]{working}\)?$", " ", text), question)
-    return float(found.texts[0]) if found.shape == "N" else None
+    words = _words(re.sub(rf"{working}=|[(=]{working}\)?$", " ", text), question)
+    return float(words) if re.fullmatch(NUMBER, words) else None
 
 
-def read_spills(text: str, question: str) -> list[float] | None:
+def read_spills(text: str, question: str) -> tuple[int, int] | None:
     """A number for task 0, and one for task 1."""
-    found = _tokens(text, question)
-    tasks, numbers = found.of("T"), found.of("N")
-    if found.shape == "NNNN":  # [(0, 3), (1, 2)]
-        tasks, numbers = numbers[::2], numbers[1::2]
-    elif found.shape in ("NA", "AN") or (found.shape == "NN" and "{" not in text):  # A set has no order.
-        tasks, numbers = ["0", "1"], numbers * 2
-    elif found.shape not in ("TNTN", "NTNT"):
-        return None
-    return [float(n) for _, n in sorted(zip(tasks, numbers))] if sorted(tasks) == ["0", "1"] else None
+    forms = ["(?:task)?0 A (?:task)?1 B", "(?:task)?1 B (?:task)?0 A", "A task0 B task1", "B task1 A task0"]
+    forms += ["both A", "A both"] if "{" in text else ["both A", "A both", "A B"]  # A set has no order.
+    for form in forms:
+        pattern = form.replace("A", r"(?P<A>\d{1,9})").replace("B", r"(?P<B>\d{1,9})")
+        if found := re.fullmatch(pattern, _words(text, question)):
+            return int(found["A"]), int(found["B" if "B" in form else "A"])
+    return None
 
 
 def read_records(text: str, question: str) -> list[tuple[str, float]] | None:
-    found = _tokens(text, "")  # Without the question, whose example words are records too.
-    words = [word.removesuffix("s") for word in found.of("W")]
-    if re.fullmatch("(WN)+|(NW)+", found.shape) and all(map(str.isalpha, words)):
-        return sorted(zip(words, map(float, found.of("N"))))
-    return None
+    words = _words(text, "") + " "  # Without the question, whose example words are records too.
+    if not re.fullmatch(rf"([a-z]+ {NUMBER} )+|({NUMBER} [a-z]+ )+", words) or re.search(r"\bnot? ", words):
+        return None
+    keys = [word.removesuffix("s") for word in re.findall("[a-z]+", words)]
+    return sorted(zip(keys, map(float, re.findall(NUMBER, words))))
 
 
-def read_tasks(text: str, question: str) -> set[str] | None:
-    """Some of the tasks 0 and 1."""
+def read_tasks(text: str, question: str) -> str | None:
     if re.search(r"(?i)(^|only |just |in )(one\b|1 (of|task|map))", text):  # That says how many, not which.
         return None
-    found = _tokens(re.sub(r"(?i)\(\d+ spills?\)", " ", text), question)
-    shape, tasks = found.shape.replace("N", "T"), [task.removesuffix(".0") for task in found.of("TN")]
-    if re.fullmatch("[YX]{2}", shape):
-        shape, tasks = f"T{shape[0]}T{shape[1]}", ["0", "1"]
-    if sorted(tasks) not in ([], ["0"], ["1"], ["0", "1"]):
-        return None
-    if re.fullmatch("A(TT)?|TTA|Z(TT)?|X", shape):
-        return {"0", "1"} if "A" in shape else set()
-    if re.fullmatch("TY?|(PT|T[XY]?){2}", shape):
-        return {task for task, said in zip(tasks, re.findall("PT|T[XY]?", shape)) if said in ("T", "TY")}
-    return None
+    text = re.sub(r"(?i)\(\d+ spills?\)|(?<=first) one|(?<=second) one", "", text)
+    text = re.sub(r"(?i)(?<=\d) does\b", " yes", re.sub(r"(?i)\bdoes ?n[o'’]t\b", "no", text))
+    words = _words(text, question).replace("task", "")
+    return next((tasks for tasks, ways in WAYS_TO_SAY.items() if re.fullmatch(ways, words)), None)
 
 
-def _tokens(text: str, question: str) -> Tokens:
+def _words(text: str, question: str) -> str:
     """Without punctuation, a reason at the end, and words that add nothing, such as the question's own."""
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    for pattern, plain in [
-        (r"\b(because|since)\b.*|\bnp\.\w+", ""),
-        (r"<([^<>]*)>", r"(\1)"),
-        (r"n['’]t\b", " not"),
-        (rf"\b(first|1st)( {TASK}| one)?\b", "task 0 "),
-        (rf"\b(second|2nd)( {TASK}| one)?\b", "task 1 "),
-    ]:
-        text = re.sub(pattern, plain, text)
-    text = re.sub("[a-z]+", lambda word: DIGITS.get(word[0], word[0]), text)
-    filler = {*FILLER.split(), *re.findall("[a-z]+", question.lower())}
-    tokens = [(kind, match[kind]) for match in TOKEN.finditer(text) if (kind := match.lastgroup)]
-    kept = [(WORD_KINDS.get(word, kind), word) for kind, word in tokens if word not in filler]
-    return Tokens("".join(kind for kind, _ in kept), [word for _, word in kept])
+    text = re.sub(r"\b(because|since)\b.*|\bnp\.\w+|\.0+\b", "", re.sub("<([^<>]*)>", r"(\1)", text))
+    text = re.sub("[a-z]+", lambda word: SAME_AS.get(word[0], word[0]), text)
+    text = re.sub(TASK + " ?", r" task\1 ", text)
+    tokens = re.findall(rf"(task\d+|{NUMBER})|{PUNCTUATION}|([a-z]+|\S)", text)
+    filler = {"", *FILLER.split(), *re.findall("[a-z]+", question.lower())}
+    return " ".join(word for word in map("".join, tokens) if word not in filler)
