@@ -71,11 +71,6 @@ class Config:
             self.hadoop_property(name)
         return replace(self, **changes)
 
-    def properties(self) -> dict[str, str]:
-        """The settings that Hadoop takes as plain numbers, under their new names and their old ones."""
-        plain = (s for s in fields(self) if s.name not in ("buffer_bytes", "api", "disk_bytes"))
-        return {name: str(getattr(self, s.name)) for s in plain for name in s.metadata["properties"]}
-
     @classmethod
     def hadoop_property(cls, setting: str) -> str:
         """Hadoop's name for a setting such as "buffer_bytes"."""

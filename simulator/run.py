@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -13,7 +13,7 @@ from .config import Config
 from .counters import Counters
 from .errors import SimulatorError
 from .files.inputs import InputFile
-from .files.parts import part_file, write_folder
+from .files.parts import part_lines, write_folder
 from .job import Job, Pair
 from .limits import Limits
 from .trace.events import Combine, SpillWritten
@@ -48,14 +48,18 @@ class Run:
 
     def part_files(self, separator: str = "\t") -> list[InputFile]:
         """The output as the text files that Hadoop would write, one for each reducer."""
+        return [InputFile(name, b"".join(lines)) for name, lines in self.part_lines(separator).items()]
+
+    def part_lines(self, separator: str = "\t") -> dict[str, Iterator[bytes]]:
+        """The same files, by name, a line at a time."""
         if not self.finished:
             raise SimulatorError("A full disk stopped this run, so it has no output. Raise disk_bytes.")
         stem = "part" if self.config.api == "old" else "part-r" if self.config.reducers else "part-m"
-        return [part_file(f"{stem}-{n:05}", pairs, separator) for n, pairs in enumerate(self._parts)]
+        return {f"{stem}-{n:05}": part_lines(pairs, separator) for n, pairs in enumerate(self._parts)}
 
     def write_output(self, folder: str | os.PathLike[str], separator: str = "\t") -> None:
         """Write the part files and `_SUCCESS` to a new folder."""
-        write_folder(folder, self.part_files(separator))
+        write_folder(folder, self.part_lines(separator))
 
     @property
     def traced(self) -> bool:

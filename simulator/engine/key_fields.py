@@ -12,7 +12,7 @@ from ..records.writables import java_hash
 from ..wording import brief
 from .partition import SIGN_BIT_OFF
 
-OPTION = re.compile(r"\s*(?:-(nr|n|r)\b|-k\s*(\d+)(?:\.(\d+))?([nr]*)(?:,(\d+)(?:\.(\d+))?([nr]*))?(?!\S))")
+OPTION = re.compile(r"(?<!\S)(?:-(nr|n|r)|-k\s*(\d+)(?:\.(\d+))?([nr]*)(?:,(\d+)(?:\.(\d+))?([nr]*))?)(?!\S)")
 NUMBER = re.compile(rb"-?(?:\d+\.?\d*|\.\d+)")
 
 
@@ -36,11 +36,13 @@ class KeyFields:
                 ranges.append(
                     Range(int(first), int(first_byte or 1), int(last or 0), int(last_byte or 0), own + more)
                 )
-        if OPTION.sub("", options).strip() or not all(r.first and r.first_byte for r in ranges):
+        self.ignored = OPTION.sub("", options).strip()  # Hadoop skips any word that is not an option.
+        if re.search(r"(?<!\S)-k", self.ignored) or not all(r.first and r.first_byte for r in ranges):
             raise SimulatorError(
                 f'Cannot read the key options {brief(options)}. Write them like "-k1,1 -k2,2nr".'
             )
-        ranges = ranges or [Range()] * bool(flags)
+        if flags and not ranges:
+            ranges = [Range()]
         self._ranges = [one._replace(flags=one.flags or flags) for one in ranges]
         self.last_start = max((one.first for one in ranges), default=1)
         self.sort_key = lru_cache(1 << 16)(self._rank)

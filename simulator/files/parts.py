@@ -1,9 +1,10 @@
 """A job's output as Hadoop writes it: a folder of part files, with a line for each pair."""
 
+import gzip
 import math
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from uuid import uuid4
 
 from ..errors import SimulatorError
 from ..records.copies import unpacked
-from .inputs import InputFile
 
 
 def as_text(item: Any) -> str:
@@ -38,12 +38,10 @@ def _java_double(number: float) -> str:
     return f"{digits}{'' if '.' in digits else '.0'}E{int(exponent)}"
 
 
-def part_file(name: str, pairs: Iterable[tuple[Any, Any]], separator: str) -> InputFile:
+def part_lines(pairs: Iterable[tuple[Any, Any]], separator: str) -> Iterator[bytes]:
     """A key or value of None is left out, with the separator."""
     rows = ([as_text(part) for part in pair if part is not None] for pair in pairs)
-    return InputFile(
-        name, "".join(f"{separator.join(row)}\n" for row in rows if row).encode(errors="replace")
-    )
+    return (f"{separator.join(row)}\n".encode(errors="replace") for row in rows if row)
 
 
 def refuse_existing(folder: str | os.PathLike[str]) -> Path:
@@ -52,17 +50,21 @@ def refuse_existing(folder: str | os.PathLike[str]) -> Path:
             f"The output folder {os.fspath(folder)} already exists, and Hadoop never writes into one. "
             "Name a new folder, or delete that one."
         )
+    parent = next(filter(os.path.exists, target.absolute().parents))
+    if not (parent.is_dir() and os.access(parent, os.W_OK)):
+        raise SimulatorError(f"Cannot write {os.fspath(folder)}. Name a place where you may write.")
     return target
 
 
-def write_folder(folder: str | os.PathLike[str], parts: Iterable[InputFile]) -> None:
+def write_folder(folder: str | os.PathLike[str], parts: Mapping[str, Iterable[bytes]]) -> None:
     """The folder appears whole, or not at all."""
     target = refuse_existing(folder)
     draft = target.parent / f".{uuid4().hex}.part"
     try:
         draft.mkdir(parents=True)
-        for file in (*parts, InputFile("_SUCCESS", b"")):
-            (draft / file.name).write_bytes(file.data)
+        for name, lines in {**parts, "_SUCCESS": []}.items():
+            with (gzip.open if name.endswith(".gz") else open)(draft / name, "wb") as file:
+                file.writelines(lines)
         draft.rename(target)
     except OSError as error:
         problem = f"Cannot write {os.fspath(folder)}: {error.strerror}."

@@ -19,11 +19,10 @@ class SaveFailed(SimulatorError, OSError):
 def save(path: str | os.PathLike[str], data: bytes, inputs: Iterable[InputFile] = ()) -> None:
     """Write `data`, which was made from `inputs`. A failure leaves any earlier file whole."""
     sources = [file.path for file in inputs if file.path and os.path.exists(file.path)]
-    target = Path(os.path.realpath(os.path.expanduser(path)))
+    target = check_target(path, sources)
     draft = target.parent / f".{uuid4().hex}.part"
     try:
-        if replacing := target.exists():
-            _refuse_to_replace(target, sources)
+        replacing = target.exists()
         mode = 0o600 if replacing else _new_mode(sources)
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -35,8 +34,6 @@ def save(path: str | os.PathLike[str], data: bytes, inputs: Iterable[InputFile] 
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except SaveFailed:
-        raise
     except OSError as error:
         raise SaveFailed(
             f"Cannot write {os.fspath(path)}: {error.strerror}. Any earlier file is unchanged. "
@@ -44,14 +41,22 @@ def save(path: str | os.PathLike[str], data: bytes, inputs: Iterable[InputFile] 
         ) from error
 
 
-def _refuse_to_replace(target: Path, sources: list[Path]) -> None:
-    for refused, reason in [
-        (any(map(target.samefile, sources)), "is an input, and would be lost"),
-        (not target.is_file(), "is not an ordinary file"),
-        (not os.access(target, os.W_OK), "is read-only"),
-    ]:
-        if refused:
-            raise SaveFailed(f"Cannot write {target}: it {reason}. Name another file.")
+def check_target(path: str | os.PathLike[str], sources: Iterable[Path]) -> Path:
+    """The file that `save` would write, unless it must refuse."""
+    target = Path(os.path.realpath(os.path.expanduser(path)))
+    if not (os.path.isdir(target.parent) and os.access(target.parent, os.W_OK)):
+        reason = "is not in a folder that exists and may be written"
+    elif not os.path.exists(target):
+        return target
+    elif any(map(target.samefile, sources)):
+        reason = "is an input, and would be lost"
+    elif not target.is_file():
+        reason = "is not an ordinary file"
+    elif not os.access(target, os.W_OK):
+        reason = "is read-only"
+    else:
+        return target
+    raise SaveFailed(f"Cannot write {os.fspath(path)}: it {reason}. Name another file.")
 
 
 def _new_mode(sources: list[Path]) -> int:

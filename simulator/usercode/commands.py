@@ -39,8 +39,9 @@ HADOOPS_BUFFER_BYTES, HADOOPS_PIPE_BYTES = 1 << 17, 1 << 16
 BATCH_BYTES, ROWS_AT_ONCE = 1 << 14, 1000
 PLAIN_BYTES = bytes(set(range(256)) - set(b"\t\n\r"))
 SHOWN_LINES, SHOWN_ERROR_LINES, ERROR_LINE_BYTES = 8, 40, 1000
+TUNING = "spill_percent", "min_spills_for_combine", "sort_factor", "reduce_memory_bytes"
 JOB = "local1_0001"
-COUNTER = re.compile(r"reporter:counter:([^,]*),([^,]*),\s*([-+]?\d+)\s*")
+COUNTER = re.compile(r"reporter:counter:([^,]*),([^,]*),([-+]?\d+)\s*")
 PYTHON_2 = re.compile(
     r"Missing parentheses in call to|Did you mean .print|exception types must be parenthesized"
     r"|name '(xrange|unicode|raw_input|long|basestring)' is not|no attribute '(iteritems|itervalues|has_key)'"
@@ -207,8 +208,9 @@ class CommandRunner(Runner):
             return
         with memory.lock:
             memory.starts += 1
-        buffer = {Config.hadoop_property("buffer_bytes"): max(1, self._config.buffer_bytes // MIB)}
-        environment = {**os.environ, **as_variables(buffer | self._config.properties()), **variables}
+        settings = {Config.hadoop_property(name): getattr(self._config, name) for name in TUNING}
+        settings[Config.hadoop_property("buffer_bytes")] = max(1, self._config.buffer_bytes // MIB)
+        environment = {**os.environ, **as_variables(settings), **variables}
         self._process = Process(self._arguments, self._folder, environment, self._input())
         usual = BASE_SECONDS + size // BYTES_PER_SECOND
         limits = (self.code.seconds, math.inf) if self.code.seconds else (usual, SILENCES * usual)
@@ -254,14 +256,14 @@ class CommandRunner(Runner):
         return Batch(END, 1, [], keys, values, sizes=self._types.sizes(keys, values))
 
     def _variables(self) -> dict[str, str]:
-        """Those on which an answer may depend: the task's, under both their names, and the user's own."""
-        place, reducers = self._place, self._config.reducers
+        """Those on which an answer may depend: the task's, some under an old name too, and the user's own."""
+        place = self._place
         is_map = self.role == "mapper" or place.split is not None
         task = f"{JOB}_{'m' if is_map else 'r'}_{place.task:06}"
-        rows: list[tuple[str, str, object]] = [
+        rows: list[tuple[Any, ...]] = [
             ("mapreduce_job_id", "mapred_job_id", f"job_{JOB}"),
-            ("mapreduce_job_reduces", "mapred_reduce_tasks", reducers),
-            ("mapreduce_job_maps", "mapred_map_tasks", place.maps),
+            ("mapreduce_job_reduces", self._config.reducers),
+            ("mapreduce_job_maps", place.maps),
             ("mapreduce_task_id", "mapred_tip_id", f"task_{task}"),
             ("mapreduce_task_attempt_id", "mapred_task_id", f"attempt_{task}_0"),
             ("mapreduce_task_ismap", "mapred_task_is_map", is_map),

@@ -23,8 +23,9 @@ def streaming(folder, capsys):
     def run(arguments):
         status = main(["streaming", *(shlex.split(arguments) if isinstance(arguments, str) else arguments)])
         out, err = capsys.readouterr()
-        parts = [part.read_bytes().decode() for part in sorted(folder.glob("out/part-*"))]
-        assert (folder / "out" / "_SUCCESS").exists() == bool(parts) and not list(folder.glob(".*.part"))
+        parts = [part.read_bytes().decode() for part in sorted(folder.glob("out/part-?????"))]
+        assert (folder / "out" / "_SUCCESS").exists() == (folder / "out").exists()
+        assert not list(folder.glob(".*.part"))
         return SimpleNamespace(status=status, out=out, err=err, parts=parts)
 
     return run

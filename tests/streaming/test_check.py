@@ -19,10 +19,11 @@ def test_a_fault_comes_with_a_command_that_reproduces_it(streaming, folder, monk
     done = streaming(f"--check -input fable.txt {job}")
     assert done.status == 1 and cause in done.out.splitlines()[0]
     again = shlex.split(re.search(r"combiner-lab streaming (.*)", done.out)[1])
+    again[again.index("-output") + 1] = "out"
     at = again.index("-combiner")
-    with_combiner = streaming([*again, "-output", "out"]).parts
+    with_combiner = streaming(again).parts
     (folder / "out").rename("first")
-    without = streaming([*again[:at], *again[at + 2 :], "-output", "out"]).parts
+    without = streaming([*again[:at], *again[at + 2 :]]).parts
     assert with_combiner and without and with_combiner != without
 
 

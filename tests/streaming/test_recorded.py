@@ -11,7 +11,12 @@ HERE = Path(__file__).parent
 LINES = (HERE / "named.jsonl").read_bytes() + gzip.decompress((HERE / "random.jsonl.gz").read_bytes())
 
 
-@pytest.mark.parametrize("case", list(map(json.loads, LINES.splitlines())), ids=lambda case: case["name"])
+def cases():
+    for number, case in enumerate(map(json.loads, LINES.splitlines())):
+        yield pytest.param(case, id=case["name"], marks=[pytest.mark.slow] if number % 8 else [])
+
+
+@pytest.mark.parametrize("case", list(cases()))
 def test_case(case, folder, streaming):
     arguments, expected = ["--buffer-bytes", str(case["buffer_bytes"]), *case["args"]], case["expected"]
     for number, text in enumerate(case["inputs"]):

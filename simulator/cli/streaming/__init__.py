@@ -1,58 +1,106 @@
 """`combiner-lab streaming`: run the very command that would go to a cluster."""
 
+import re
 import signal
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ...counters import FRAMEWORK
+from ...engine.splits import cut_splits
 from ...errors import FunctionError, LimitExceeded, SimulatorError
 from ...files.inputs import load
-from ...files.parts import refuse_existing
+from ...files.parts import refuse_existing, write_folder
 from ...job import Runners
+from ...run import Run
 from ...simulation import simulate
 from ...trace.progress import SHOWS_BAR
+from . import notes, paths
 from . import properties as p
-from .arguments import input_paths, job_of, parse, properties_of, working_folder
-from .notes import notes
+from .arguments import parse
+from .jobs import job_of
 
 JOB_FAILED, REFUSED = 1, 2
+GZIP = "org.apache.hadoop.io.compress.GzipCodec"
+NOT_FOUND = re.compile("No such file|No module named|not found|can.?t open|cannot open|(not|neither) in /")
 
 
 def main(arguments: Sequence[str]) -> int:
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that scripts are stopped too.
-    bar = SHOWS_BAR.set(sys.stderr.isatty())  # In a log, it would bury the message.
-    try:
-        with TemporaryDirectory(prefix="combiner-lab-") as scratch:
-            return _run(arguments, Path(scratch))
-    except SimulatorError as error:
-        print(error.problem, file=sys.stderr)
-        return JOB_FAILED if isinstance(error, FunctionError | LimitExceeded) else REFUSED
-    finally:
-        SHOWS_BAR.reset(bar)
-        signal.signal(signal.SIGTERM, before)
+    sent: dict[str, tuple[Path, bool]] = {}
+    with ExitStack() as undo:
+        for name in "SIGTERM", "SIGHUP", "SIGQUIT":  # Scripts are stopped too, as on Ctrl+C.
+            if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+                undo.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+        undo.callback(
+            SHOWS_BAR.reset, SHOWS_BAR.set(sys.stderr.isatty())
+        )  # In a log, it would bury the rest.
+        try:
+            options = parse(arguments)
+            _print_notes(notes.on_options(options))
+            sent = paths.sent_files(options)
+            return _run(options, sent, Path(undo.enter_context(TemporaryDirectory(prefix="combiner-lab-"))))
+        except SimulatorError as error:
+            print(error.problem, file=sys.stderr)
+            if sent and NOT_FOUND.search(error.problem):
+                print(
+                    f"A task sees only what is sent, with no folder in its name: {', '.join(sorted(sent))}. "
+                    "List all that it needs in one -files. "
+                    'To import a module that is sent, first call sys.path.append(".").',
+                    file=sys.stderr,
+                )
+            return JOB_FAILED if isinstance(error, FunctionError | LimitExceeded) else REFUSED
 
 
-def _run(arguments: Sequence[str], scratch: Path) -> int:
-    options = parse(arguments)
-    if options.output and not options.check:
-        refuse_existing(options.output)
-    properties, files = properties_of(options), load(list(input_paths(options)))
+def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) -> int:
+    output, properties = paths.local_path(options.output or ""), p.Properties(options)
+    if not options.check:
+        refuse_existing(output)
+    if properties.is_(p.COMPRESS, "true"):
+        p.java_class(properties.get(p.CODEC, "DefaultCodec"), GZIP)
+    if properties.is_(p.COMPRESS_MAP_OUTPUT, "true") and "." not in (
+        codec := properties.get(p.MAP_CODEC, GZIP)
+    ):
+        p.java_class(codec, f"org.apache.hadoop.io.compress.{codec}")
+    files = load(list(paths.input_paths(options, properties.is_(p.RECURSIVE, "true"))))
+    if options.html:
+        paths.check_html(options.html, [*(f.path for f in files if f.path), *(s for s, _ in sent.values())])
     config = properties.config(sum(len(file.data) for file in files))
     if options.buffer_bytes is not None:
         config = config.replace(buffer_bytes=options.buffer_bytes)
-    folder = working_folder(options, scratch)
-    job = job_of(options, properties, folder)
+    folder = paths.task_folder(sent, scratch) if sent else Path()
+    job = job_of(options, properties, folder, config.reducers)
     Runners(job, config, lambda *_: None)  # A missing script is refused here.
-    for note in notes(options, properties, folder):
-        print(f"Note: {note}", file=sys.stderr)
+    _print_notes(chain(notes.on_properties(properties, job), notes.on_scripts(job, folder, bool(sent))))
     if options.check:
         from .check import check
 
         return check(job, files, config, options)
     run = simulate(job, files, config, trace=bool(options.html))
+    if (own := len(run.counters.keys() - FRAMEWORK)) > (most := properties.number(p.MOST_COUNTERS, 120)):
+        raise LimitExceeded(f"The scripts use {own:,} counters, and Hadoop fails a job with over {most}.")
+    _write_parts(run, output, properties, options.lazyOutput)
+    print(f"{run.counters}\nOutput directory: {output}")
     if options.html:
         run.to_html(options.html)
-    run.write_output(options.output, properties.separator(p.OUTPUT_SEPARATOR))
-    print(f"{run.counters}\nOutput directory: {options.output}")
     return 0
+
+
+def _print_notes(texts: Iterable[str]) -> None:
+    for text in texts:
+        print(f"Note: {text}", file=sys.stderr)
+
+
+def _write_parts(run: Run, folder: str, properties: p.Properties, lazily: bool) -> None:
+    parts = run.part_lines(properties.separator(p.OUTPUT_SEPARATOR))
+    names, suffix = list(parts), ".gz" if properties.is_(p.COMPRESS, "true") else ""
+    if not run.config.reducers:
+        names = [names[split.hadoops_number] for split in cut_splits(run.inputs, run.config, run.limits)]
+    written = {}
+    for name, lines in zip(names, parts.values()):
+        if (first := next(lines, b"")) or not lazily:
+            written[name + suffix] = chain([first], lines)
+    write_folder(folder, written)

@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 from ...config import MIB, Config
 from ...files.inputs import InputFile
-from .arguments import properties_of
+from .properties import Properties
 
 REPLACED = ("-D", "-jobconf", "-input", "-output", "-numReduceTasks", "-partitioner")
 
@@ -17,7 +17,7 @@ def command_for(options: Namespace, files: Sequence[InputFile], config: Config) 
     """The files are written to a new temporary folder, which stays behind."""
     folder, command = Path(mkdtemp(prefix="combiner-check-")), ["combiner-lab", "streaming"]
     size = sum(len(file.data) for file in files)
-    for name, value in properties_of(options).with_settings(config, size).items():
+    for name, value in Properties(options).with_settings(config, size).items():
         command += ["-D", f"{name}={value}"]
     for flag, values in options.given:
         if flag not in REPLACED:

@@ -2,39 +2,73 @@
 
 import os
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 
 from ...engine.key_fields import KeyFields
+from ...job import Job
+from ...usercode.commands import Command
 from ...usercode.processes import first_line, words_of
 from ...wording import amount
 from . import properties as p
+from .arguments import REPEATABLE
 
 
-def notes(options: Namespace, properties: p.Properties, folder: Path) -> Iterator[str]:
+def on_options(options: Namespace) -> Iterator[str]:
+    for flag, count in Counter(flag for flag, _ in options.given).items():
+        if count > 1 and flag not in REPEATABLE:
+            yield f"Hadoop uses only the first {flag}."
+    for word in [*options.D, *" ".join(options.cmdenv).split()]:
+        if "=" not in word:
+            yield f"Hadoop ignores {word}: it needs NAME=VALUE, and ends a -cmdenv at a space."
+
+
+def on_properties(properties: p.Properties, job: Job) -> Iterator[str]:
+    for name, value in properties.items():
+        if name not in p.KNOWN and (close := get_close_matches(name, p.KNOWN, n=1, cutoff=0.9)):
+            yield f"{name} is only passed on to the scripts. Did you mean {close[0]}?"
+        if "separator" in name and value == "\\t":
+            yield f"Hadoop takes the \\t in {name} as two characters. For a tab, write $'\\t' in bash."
+        if p.CHANGES_COUNTERS.fullmatch(name):
+            yield f"{name} is not modelled. On Hadoop, the reducers may spill and combine at other times."
+    if properties.is_(p.COMPRESS_MAP_OUTPUT, "true"):
+        yield "Map output is not compressed here, so the counters of materialized and shuffle bytes differ."
     of_map, of_reduce = (p.KEY_FIELDS.format(side) for side in ("map", "reduce"))
-    fields, kept = properties.number(of_map, 1), properties.number(of_reduce, 1)
-    if options.combiner and fields != kept:
+    assert isinstance(job.mapper, Command)
+    fields = job.mapper.key_fields
+    if isinstance(job.combiner, Command) and (kept := job.combiner.key_fields) != fields:
         yield (
             f"The mapper's keys have {amount(fields, 'field')}, but the combiner's are cut after {kept}: "
             f"Hadoop cuts its lines as it does the reducer's. To keep its keys, add -D {of_reduce}={fields}"
         )
-    for name in (name for name, value in properties.items() if "separator" in name and value == "\\t"):
-        yield f"Hadoop takes the \\t in {name} as two characters. For a tab, leave the property out."
-    cut_alike = properties.separator(p.KEY_SEPARATOR) == properties.separator(p.SEPARATOR.format("map"))
-    for name, user, setting, needed in [
-        (p.COMPARATOR_OPTIONS, p.COMPARATOR, p.COMPARATOR, "KeyFieldBasedComparator"),
-        (p.PARTITIONER_OPTIONS, p.PARTITIONER, "-partitioner", "KeyFieldBasedPartitioner"),
+    cut_alike = properties.separator(p.KEY_SEPARATOR) == job.mapper.separator
+    for name, user, needed in [
+        (p.COMPARATOR_OPTIONS, job.sort_key, f"{p.COMPARATOR} names KeyFieldBasedComparator"),
+        (p.PARTITIONER_OPTIONS, job.partitioner, "-partitioner names KeyFieldBasedPartitioner"),
     ]:
-        if name in properties and needed not in properties.get(user, ""):
-            yield f"Hadoop ignores {name} unless {setting} is {needed}."
-        if cut_alike and (field := KeyFields(properties.get(name, "")).last_start) > fields:
-            yield f"{name} names field {field}, which is not in the key. Add -D {of_map}={field}"
-    for line in dict.fromkeys(filter(None, [options.mapper, options.combiner, options.reducer])):
-        words = words_of(line)
-        for word in words if options.file else ():
-            if os.path.isfile(word) and (folder / Path(word).parts[0]).is_symlink():
-                yield f"No -file sends {word} under that name. It is found here, but a cluster would lack it."
-        script = folder / words[0]
+        if name in properties and not user:
+            yield f"Hadoop ignores {name} unless {needed}."
+        elif name in properties:
+            ranges = KeyFields(properties[name])
+            if ranges.ignored:
+                yield f'Hadoop ignores {ranges.ignored} in {name}. Write it like "-k1,1 -k2,2nr".'
+            if cut_alike and (field := ranges.last_start) > fields:
+                yield f"{name} names field {field}, which is not in the key. Add -D {of_map}={field}"
+
+
+def on_scripts(job: Job, folder: Path, any_sent: bool) -> Iterator[str]:
+    lines = [
+        words_of(code.line) for code in (job.mapper, job.combiner, job.reducer) if isinstance(code, Command)
+    ]
+    relative = (os.path.normpath(word) for words in lines for word in words if not os.path.isabs(word))
+    local = dict.fromkeys(filter(os.path.isfile, relative))
+    if local and not any_sent:
+        yield (
+            f"A cluster's tasks see only the files that are sent. Put -files {','.join(local)} first, with "
+            "any other file that the scripts read, and name each script without its folder."
+        )
+    for script in dict.fromkeys(folder / words[0] for words in lines):
         if script.suffix == ".py" and script.is_file() and not first_line(script).startswith(b"#!"):
             yield f"{script.name} has no #! line. It runs here, but a cluster needs: #!/usr/bin/env python3"

@@ -1,31 +1,34 @@
-"""The job properties of a Streaming command: those that are modelled, harmless or refused."""
+"""The job properties of a Streaming command: those that are modelled, and those that are refused."""
 
-import math
 import re
-from collections.abc import Iterable
+from argparse import Namespace
 from dataclasses import fields
-from difflib import get_close_matches
 
 from ...config import MIB, Config
 from ...errors import SimulatorError
 from ...wording import brief
 
 MAPS, REDUCES = "mapreduce.job.maps", Config.hadoop_property("reducers")
-BLOCK_BYTES, LEAST_SPLIT_BYTES = "dfs.blocksize", "mapreduce.input.fileinputformat.split.minsize"
+BLOCK_BYTES, LEAST_SPLIT_BYTES = "fs.local.block.size", "mapreduce.input.fileinputformat.split.minsize"
 COMPARATOR = "mapreduce.job.output.key.comparator.class"
 COMPARATOR_OPTIONS = "mapreduce.partition.keycomparator.options"
 PARTITIONER, PARTITIONER_OPTIONS = "mapred.partitioner.class", "mapreduce.partition.keypartitioner.options"
 PARTITION_FIELDS = "num.key.fields.for.partition"
 KEY_SEPARATOR = "mapreduce.map.output.key.field.separator"
 OUTPUT_SEPARATOR = "mapreduce.output.textoutputformat.separator"
-REDUCE_INPUT_SEPARATOR = "stream.reduce.input.field.separator"
+INPUT_SEPARATOR = "stream.{}.input.field.separator"
+INPUT_KEY_END = "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
 SEPARATOR, KEY_FIELDS = "stream.{}.output.field.separator", "stream.num.{}.output.key.fields"
-TIMEOUT = "mapreduce.task.timeout"
+TIMEOUT, EXIT_IS_FAILURE = "mapreduce.task.timeout", "stream.non.zero.exit.is.failure"
+JOB_NAME, MOST_COUNTERS = "mapreduce.job.name", "mapreduce.job.counters.max"
+RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
+COMPRESS_MAP_OUTPUT, MAP_CODEC = "mapreduce.map.output.compress", "mapreduce.map.output.compress.codec"
+COMPRESS, CODEC = (f"mapreduce.output.fileoutputformat.compress{end}" for end in ("", ".codec"))
 
 SETTINGS = {s.name: s.metadata["properties"] for s in fields(Config) if s.name not in ("api", "split_bytes")}
 NEW_NAMES = {old: new for new, *others in SETTINGS.values() for old in others} | {
     "mapred.map.tasks": MAPS,
-    "dfs.block.size": BLOCK_BYTES,
+    "dfs.block.size": "dfs.blocksize",
     "mapred.min.split.size": LEAST_SPLIT_BYTES,
     "mapred.output.key.comparator.class": COMPARATOR,
     "mapred.text.key.comparator.options": COMPARATOR_OPTIONS,
@@ -33,43 +36,60 @@ NEW_NAMES = {old: new for new, *others in SETTINGS.values() for old in others} |
     "map.output.key.field.separator": KEY_SEPARATOR,
     "mapred.textoutputformat.separator": OUTPUT_SEPARATOR,
     "mapred.task.timeout": TIMEOUT,
+    "key.value.separator.in.input.line": INPUT_KEY_END,
+    "mapred.input.dir.recursive": RECURSIVE,
+    "mapred.compress.map.output": COMPRESS_MAP_OUTPUT,
+    "mapred.output.compress": COMPRESS,
+    "mapred.output.compression.codec": CODEC,
+    "mapred.job.name": JOB_NAME,
+    "mapreduce.job.counters.limit": MOST_COUNTERS,
+    "mapred.map.output.compression.codec": MAP_CODEC,
 }
-FROM_CONFIG = {MAPS, BLOCK_BYTES, LEAST_SPLIT_BYTES, *(new for new, *_ in SETTINGS.values())}
-MODELLED = {
-    *NEW_NAMES.values(),
-    *(names[0] for names in SETTINGS.values()),
-    *(pattern.format(side) for pattern in (SEPARATOR, KEY_FIELDS) for side in ("map", "reduce")),
-    *(PARTITIONER, PARTITION_FIELDS, REDUCE_INPUT_SEPARATOR),
+FROM_CONFIG = {MAPS, BLOCK_BYTES, "dfs.blocksize", LEAST_SPLIT_BYTES, *(new for new, *_ in SETTINGS.values())}
+KNOWN = {
+    *(*NEW_NAMES, *NEW_NAMES.values(), *FROM_CONFIG, PARTITIONER, PARTITION_FIELDS, EXIT_IS_FAILURE),
+    *(name.format(side) for name in (SEPARATOR, KEY_FIELDS, INPUT_SEPARATOR) for side in ("map", "reduce")),
 }
-HADOOPS_OWN = re.compile(r"(mapreduce|mapred|stream|io|map|reduce|num|min|key|textinputformat)\.")
-HARMLESS = re.compile(
-    r"mapred(uce)?\.(job\.(name|queue\.?name|priority|tags|user\.name|tracker|acl-.*)|framework\.name"
-    r"|.*\.(memory\.mb|java\.opts|cpu\.vcores|speculative(\.execution)?|max\.?attempts|log\.level)"
-    r"|.*slowstart\.completed\.?maps|.*parallel\.?copies|client\..*|jobhistory\..*"
-    r"|job\.(ubertask|jvm|reuse\.jvm|counters|running|end-notification)\..*|am\..*|.*userlog\..*"
-    r"|task\.profile.*|child\.ulimit|create\.symlink|fileoutputcommitter\.algorithm\.version"
-    # The old API ignores a largest split size, and a codec is used only if compression is on.
-    r"|.*\.split\.maxsize|max\.split\.size|.*compress(ion)?\.(codec|type))|io\.file\.buffer\.size"
+CHANGES_THE_RESULT = re.compile(
+    r"(textinputformat\.record\.delimiter|mapred(uce)?\..*linerecordreader\.(line\.)?maxlength"
+    r"|mapred(uce)?\.input\.pathfilter\.class|mapred\.output\.value\.groupfn\.class"
+    r"|mapreduce\.job\.(output|combiner)\.group\.comparator\.class|mapred\.combiner\.class"
+    r"|mapreduce\.job\.(inputformat|outputformat|map|reduce|partitioner)\.class"
+    r"|mapred\.cache\.(files|archives)|mapreduce\.job\.cache\.(files|archives)|tmp(files|archives)"
+    r"|stream\.(addenvironment|stderr\.reporter\.prefix|map\.input\.ignorekey))=.*"
+    r"|stream\.(map|reduce)\.(in|out)put=(?!text$).*|(.*\.new-api|.*\.nonrecursive\.ignore\.subdirs)=true",
+    re.IGNORECASE | re.DOTALL,
 )
-DEFAULT_ANYWAY = re.compile(
-    r"mapred(uce)?\.(.*\.compress|compress\.map\.output)=false|stream\.non\.zero\.exit\.is\.failure=true"
-    r"|stream\.(map|reduce)\.(in|out)put=text"
+CHANGES_COUNTERS = re.compile(
+    r"mapred(uce)?\..*(shuffle\..*percent|reduce\.input\.buffer.*|inmem.*threshold)"
 )
 
 
 class Properties(dict[str, str]):
-    """By their new names. One of the user's own is only passed on to the scripts."""
+    """By their new names. Any that is neither modelled nor refused is only passed on to the scripts."""
 
-    def __init__(self, assignments: Iterable[str]) -> None:
-        for name, value in map(assignment, assignments):
-            self[name := NEW_NAMES.get(name, name)] = value
-            harmless = HARMLESS.fullmatch(name) or DEFAULT_ANYWAY.fullmatch(f"{name}={value.lower()}")
-            if HADOOPS_OWN.match(name) and not (harmless or name in MODELLED):
-                close = get_close_matches(name, [*MODELLED, *NEW_NAMES], n=1, cutoff=0.9)
-                fix = f"Did you mean {close[0]}?" if close else "Leave it out."
+    def __init__(self, options: Namespace) -> None:
+        """As in Hadoop, an option wins over -jobconf, that over -D, and in -D a new name over an old one."""
+        generic = [text for text in options.D if "=" in text]
+        generic.sort(key=lambda text: text.partition("=")[0] not in NEW_NAMES)
+        for text in generic + options.jobconf:
+            name, equals, value = text.partition("=")
+            if not equals:
+                raise SimulatorError(f"-jobconf {text} sets nothing. Write it as NAME=VALUE.")
+            self[NEW_NAMES.get(name, name)] = value
+            if re.search(r"[\x01-\x08\x0b\x0c\x0e-\x1f]", value):
+                raise SimulatorError(f"{name} holds a control character, which Hadoop's job.xml cannot.")
+            if CHANGES_THE_RESULT.fullmatch(text):
                 raise SimulatorError(
-                    f"The property {name} could change the result, and is not modelled. {fix}"
+                    f"The property {name} changes how a job ends, and the simulator does not model it. "
+                    "Try this command on Hadoop itself."
                 )
+        reducers = "0" if options.reducer == "NONE" else options.numReduceTasks
+        flags = {REDUCES: reducers, PARTITIONER: options.partitioner}
+        self.update((name, value) for name, value in flags.items() if value is not None)
+
+    def is_(self, name: str, truth: str) -> bool:
+        return self.get(name, "").strip().lower() == truth
 
     def number(self, name: str, default: int, least: int = 1) -> int:
         text = self.get(name, str(default)).strip()
@@ -84,8 +104,8 @@ class Properties(dict[str, str]):
     def config(self, input_bytes: int) -> Config:
         """The old API cuts its splits by a wished-for number of maps, which is 1 on a single machine."""
         config = Config.from_hadoop({new: self[new] for new, *_ in SETTINGS.values() if new in self})
-        size, maps = self.number(BLOCK_BYTES, 128 * MIB), self.number(MAPS, 1, least=0)
-        if maps > 1:
+        size = self.number(BLOCK_BYTES, self.number("dfs.blocksize", 128 * MIB))
+        if (maps := self.number(MAPS, 1, least=0)) > 1:
             size = min(size, input_bytes // maps)
         return config.replace(api="old", split_bytes=max(1, size, self.number(LEAST_SPLIT_BYTES, 0, least=0)))
 
@@ -98,21 +118,21 @@ class Properties(dict[str, str]):
                 changed[name] = str(value)
             elif value != getattr(Config(), setting) and value % MIB == 0:
                 changed[name] = str(value // MIB)
-        if config.split_bytes < input_bytes:  # On any file system, these two together fix the size.
-            changed[MAPS] = str(math.ceil(input_bytes / config.split_bytes))
-            changed[LEAST_SPLIT_BYTES] = str(config.split_bytes)
+        if config.split_bytes < input_bytes:  # The only size that Hadoop honours on a single machine.
+            changed[BLOCK_BYTES] = str(config.split_bytes)
         return changed
 
     def passed_on(self) -> dict[str, str]:
-        """Under all their names. The settings are left out, since scripts get those of the run in hand."""
-        own = {name: value for name, value in self.items() if name not in FROM_CONFIG}
-        return own | {old: own[new] for old, new in NEW_NAMES.items() if new in own}
+        """The settings are left out, since a script gets those of the run in hand."""
+        usual = {TIMEOUT: "600000", JOB_NAME: "streamjob.jar"}
+        return usual | {name: value for name, value in self.items() if name not in FROM_CONFIG}
 
 
-def assignment(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not (name.strip() and equals):
-        raise SimulatorError(
-            f"{brief(text)} sets nothing. Write it as NAME=VALUE, with no spaces round the =."
-        )
-    return name.strip(), value
+def java_class(name: str, *modelled: str) -> str:
+    if name.strip() in modelled:
+        return name
+    for full in modelled:
+        if full.rpartition(".")[2] == name.strip().rpartition(".")[2]:
+            raise SimulatorError(f"Hadoop Streaming cannot use the class {name}. Write {full}.")
+    known = " and ".join(dict.fromkeys(full.rpartition(".")[2] for full in modelled))
+    raise SimulatorError(f"The simulator does not model the Java class {name}. Here it has only {known}.")
