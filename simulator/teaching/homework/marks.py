@@ -65,6 +65,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
 class _Marker:
     def __init__(self, sheet: AnswerSheet, listed: list[Student], course: str | None) -> None:
         self.sheet, self.listed, self.course, self.directory = sheet, listed, course, _directory(listed)
+        self.id_digits = 0
 
     def rows(self, column: str | None) -> Iterator[dict[str, object]]:
         sheet, known = self.sheet, dict(self.directory)
@@ -142,13 +143,14 @@ class _Marker:
             return None
         seeds = filter(plain_seed, [student.seed, *student.ids, *marked.names])
         others = [homework(seed, course) for seed in seeds for course in (self.course, None)]
+        enough = max(FITTING, right + 1)
         if student.seed.isdecimal():
             others += [homework("0" * zeros + student.seed, self.course) for zeros in range(1, 7)]
-            as_long_as_others = homework(student.seed.zfill(self.id_digits), self.course)
-            if _right(as_long_as_others, marked) > right:
-                return as_long_as_others
-        best = max([problem, *others], key=lambda other: _right(other, marked))
-        return best if best is not problem and _right(best, marked) >= FITTING else None
+            others.append(as_long_as_the_rest := homework(student.seed.zfill(self.id_digits), self.course))
+            if _right(as_long_as_the_rest, marked) > right:
+                enough = right + 1
+        best = max(others, key=lambda other: _right(other, marked))
+        return best if _right(best, marked) >= enough else None
 
     def _row(self, student: Student, notes: list[str]) -> dict[str, object]:
         who = {"student": student.seed, "name": student.name, "mark": "", "out_of": len(self.sheet.questions)}
