@@ -109,8 +109,9 @@ def without_header(file: InputFile, separator: str | None = None) -> Table:
             f"Name the one that does, as in separator={separator!r}."
         )
     above = int(bool(_named_separator(file)))
-    width, _ = _commonest([len(top.names) for top in _top_rows(file, separator)])
-    return Table(file, separator, [""] * width, above, above)
+    if not (widths := [len(top.names) for top in _top_rows(file, separator)]):
+        raise SimulatorError(f"{file.name} holds no table. It needs rows of data.")
+    return Table(file, separator, [""] * _commonest(widths)[0], above, above)
 
 
 def first_row(file: InputFile, separator: str | None = None) -> list[str]:

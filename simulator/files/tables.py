@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import Literal
@@ -14,7 +15,7 @@ from ..errors import SimulatorError
 from ..limits import DEFAULT_LIMITS, Limits
 from ..wording import amount, brief
 from .inputs import InputFile, load
-from .table_numbers import OTHER_MARK, NumberColumn, plain
+from .table_numbers import OTHER_MARK, NumberColumn, is_number, plain
 from .table_rows import Table, find_header, first_row, without_header
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -51,17 +52,18 @@ def read_table(
     """
     _check_options(key, value, separator, decimal, empty)
     file = open_table(path, encoding, limits)
-    by_name = isinstance(key, str)
-    table = (
-        table_with(file, [str(key), str(value)], separator) if by_name else without_header(file, separator)
-    )
-    numbers, pieces = NumberColumn(value), []
-    for rows, keys, values in _pairs(table, key, value, empty):
+    if isinstance(key, str):
+        table = table_with(file, [key, str(value)], separator)
+    else:
+        table = without_header(file, separator)
+    numbers, pieces, pairs = NumberColumn(value, table.separator), [], _pairs(table, key, value, empty)
+    while chunk := list(islice(pairs, CHUNK_ROWS)):  # Held as bytes, since a str for each cell is too large.
+        rows, keys, values = zip(*chunk)
         if not as_typed:
             numbers.see(rows, values)
         pieces.append(("\n".join(keys).encode(), "\n".join(values).encode()))
-    mark = None if as_typed else numbers.decimal(decimal, table.separator)
-    if by_name and mark and pieces and TOTALS.fullmatch(keys[-1]):
+    mark = None if as_typed else numbers.decimal(decimal)
+    if any(table.names) and mark and pieces and TOTALS.fullmatch(keys[-1]) and is_number(values[-1]):
         raise SimulatorError(
             f"Row {rows[-1]:,} of {file.name}, {brief(keys[-1])}, looks like a row of totals, which would "
             "count everything twice. Delete it or, if it is data, pass as_typed=True."
@@ -69,8 +71,8 @@ def read_table(
     source, lines = file.path, bytearray()
     del file, table
     while pieces:
-        keys, values = (column.decode().split("\n") for column in pieces.pop(0))
-        lines += "\n".join(map("\t".join, zip(keys, plain(values, mark) if mark else values))).encode()
+        firsts, seconds = (column.decode().split("\n") for column in pieces.pop(0))
+        lines += "\n".join(map("\t".join, zip(firsts, plain(seconds, mark) if mark else seconds))).encode()
         lines += b"\n"
     # One emoji makes Python spend four bytes on every character of a str, and it is copied once.
     widest = 1 if lines.isascii() else 4 if re.search(b"[\xf0-\xf4]", lines) else 2
@@ -153,14 +155,11 @@ def _check_options(key: object, value: object, separator: object, decimal: objec
 
 
 def _pairs(
-    table: Table, key_column: str | int, value_column: str | int, empty: str
-) -> Iterator[tuple[list[int], list[str], list[str]]]:
-    """Row numbers, keys and values, a chunk at a time."""
-    if not first_row(table.file, table.separator):
-        raise SimulatorError(f"{table.file.name} holds no table. It needs rows of data.")
-    key_at, value_at = position(table, key_column), position(table, value_column)
+    table: Table, key_name: str | int, value_name: str | int, empty: str
+) -> Iterator[tuple[int, str, str]]:
+    """Each row's number, key and value."""
+    key_at, value_at = position(table, key_name), position(table, value_name)
     names = {table.names[key_at].lower(), table.names[value_at].lower()} - {""}
-    rows, keys, values = list[int](), list[str](), list[str]()
     for row, cells in table.rows():
         key, value = cells[key_at].strip(" "), cells[value_at].strip(" ")
         if not (key.isprintable() and value.isprintable()):
@@ -170,19 +169,12 @@ def _pairs(
                 continue
             raise SimulatorError(
                 f"Row {row:,} of {table.file.name} has nothing in the column "
-                f"{brief(value_column if key else key_column)}. "
+                f"{brief(value_name if key else key_name)}. "
                 'Fill the cell or delete the row, or pass empty="skip" or empty="keep".'
             )
         if key.lower() in names and {key.lower(), value.lower()} == names:
             raise SimulatorError(f"Row {row:,} of {table.file.name} repeats the header. Delete that row.")
-        rows.append(row)
-        keys.append(key)
-        values.append(value)
-        if len(rows) == CHUNK_ROWS:
-            yield rows, keys, values
-            rows, keys, values = [], [], []
-    if rows:
-        yield rows, keys, values
+        yield row, key, value
 
 
 def _on_one_line(table: Table, row: int, cell: str) -> str:
