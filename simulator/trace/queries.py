@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count, pairwise, repeat
-from operator import not_
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from ..errors import LimitExceeded
@@ -121,10 +121,7 @@ class Trace(OnDemand[e.Event]):
     def key_positions(self, keys: Sequence[Any]) -> bytes:
         """For each record, the position of its key among these few, or `OTHER_KEY`."""
         positions = {hashable(key): at for at, key in enumerate(keys)}
-        try:
-            return bytes(map(positions.get, self._keys, repeat(OTHER_KEY)))
-        except TypeError:  # Results may have lists as keys.
-            return bytes(map(positions.get, map(hashable, self._keys), repeat(OTHER_KEY)))
+        return bytes(self._look_up(positions, OTHER_KEY))
 
     def has_key(self, key: Any) -> bool:
         return 0 in self.key_positions([key])
@@ -135,8 +132,23 @@ class Trace(OnDemand[e.Event]):
 
     def story(self, key: Any) -> Story:
         """One key's way through the run, with any records of other keys that a call made into this one's."""
-        own = compress(count(), map(not_, self.key_positions([key])))
-        return tell(self, zip(self._steps, self._entries), self._ancestry(own, through_whole_runs=False))
+        return self.stories([key])[0]
+
+    def stories(self, keys: Sequence[Any], least: int = 1, most_records: float = inf) -> list[Story]:
+        """In one pass. After the `least`, they end before the story that takes them past `most_records`."""
+        places = self._look_up({hashable(key): place for place, key in enumerate(keys, start=1)}, 0)
+        own: list[list[int]] = [[] for _ in keys]
+        for record in compress(count(), places):
+            own[places[record] - 1].append(record)
+        stories: list[Story] = []
+        for records in own:
+            ids = self._ancestry(records, through_whole_runs=False)
+            most_records -= len(ids)
+            if most_records < 0 and len(stories) >= least:
+                break
+            stories.append(Story(ids=ids))
+        tell(self, zip(self._steps, self._entries), stories)
+        return stories
 
     def to_frame(self, max_rows: int = FRAME_ROWS) -> pd.DataFrame:
         """One row for each event."""
@@ -149,6 +161,13 @@ class Trace(OnDemand[e.Event]):
             )
         everything = self.records(range(self.record_count))
         return trace_frame(self, zip(self._steps, self._entries), len(self), everything)
+
+    def _look_up(self, numbers: dict[Hashable, int], default: int) -> list[int]:
+        """For each record, the number of its key."""
+        try:
+            return list(map(numbers.get, self._keys, repeat(default)))
+        except TypeError:  # Results may have lists as keys.
+            return list(map(numbers.get, map(hashable, self._keys), repeat(default)))
 
     def _ancestry(self, records: Iterable[int], through_whole_runs: bool) -> set[int]:
         found = set(records)

@@ -1,8 +1,10 @@
-"""One key's way through a run, stage by stage."""
+"""A key's way through a run, stage by stage."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from . import events as e
@@ -24,7 +26,7 @@ class Step(NamedTuple):
     @property
     def takes(self) -> list[int]:
         given = (call.inputs.ids for call in self.calls if not call.whole_run)
-        return [*self.passed, *(record for ids in given for record in ids)]
+        return list(chain(self.passed, *given))
 
     @property
     def gives(self) -> list[int]:
@@ -41,8 +43,8 @@ class Story:
     shuffles: list[Step] = field(default_factory=list)
     """One for each reduce-side run of the combiner."""
     reduces: list[Step] = field(default_factory=list)
-    map_only: list[int] = field(default_factory=list)
-    """The ids of the results, in a job with no reducers."""
+    mapped: dict[int, list[int]] = field(default_factory=dict)
+    """For each map task, the ids of its mapper's records."""
     ids: set[int] = field(default_factory=set)
     """Of all the records that have a part in it."""
 
@@ -51,50 +53,66 @@ class Story:
 
 
 def tell(
-    trace: RecordSource, entries: Iterable[tuple[int, e.Event | MapCalls | GroupCalls]], ids: set[int]
-) -> Story:
-    """Each entry comes with the index of its first event."""
-    story = Story(ids=ids)
-    stages = {
+    trace: RecordSource, entries: Iterable[tuple[int, e.Event | MapCalls | GroupCalls]], stories: list[Story]
+) -> None:
+    """Fill in stories that have only their `ids`, all in one pass. Each entry has its first event's index."""
+    part_of: dict[int, tuple[int, ...]] = {}
+    for number, story in enumerate(stories):
+        shared = {record: (*part_of[record], number) for record in part_of.keys() & story.ids}
+        part_of.update(zip(story.ids, repeat((number,))))
+        part_of.update(shared)
+
+    def by_story(records: Iterable[int]) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for record in records:
+            for number in part_of.get(record, ()):
+                found[number].append(record)
+        return found
+
+    in_order, combined = sorted(part_of), set[tuple[str, int, int | None]]()
+
+    def among(ids: range) -> list[int]:
+        return in_order[bisect_left(in_order, ids.start) : bisect_left(in_order, ids.stop)]
+
+    for index, entry in entries:
+        if isinstance(entry, MapCalls):
+            for number, held in by_story(among(entry.ids)).items():
+                stories[number].mapped.setdefault(entry.summary.task, []).extend(held)
+        elif isinstance(entry, GroupCalls):
+            combined.add((entry.summary.side, entry.summary.task, entry.summary.spill))
+            for call in sorted({*map(entry.call_of, among(entry.ids)), *_calls_taking(entry, part_of)}):
+                event = entry.call_event(trace, call)
+                records = chain(() if event.whole_run else event.inputs.ids, event.outputs.ids)
+                for number in set(chain(*set(map(part_of.get, records, repeat(()))))):
+                    _add_call(stories[number], entry, index, call, event)
+        elif isinstance(entry, e.SpillWritten) or (isinstance(entry, e.MapDone) and entry.spills > 1):
+            spill = entry.spill if isinstance(entry, e.SpillWritten) else None
+            if ("map", entry.task, spill) not in combined:
+                for number, held in by_story(chain(*(segment.ids for segment in entry.segments))).items():
+                    steps = stories[number].merges if spill is None else stories[number].spills
+                    steps.append(Step(entry.task, spill, index, (), held))
+
+
+def _add_call(story: Story, run: GroupCalls, index: int, call: int, event: e.Call) -> None:
+    """A map-side step goes on through all partitions. On the reduce side, each run is a step."""
+    ran, calls = run.summary, [event]
+    steps = {
         "spill": story.spills,
         "merge": story.merges,
         "shuffle": story.shuffles,
         "reduce": story.reduces,
-    }
-
-    def has_begun(steps: list[Step], task: int, spill: int | None) -> bool:
-        return bool(steps) and (steps[-1].task, steps[-1].spill) == (task, spill)
-
-    def file_written(steps: list[Step], task: int, spill: int | None, segments: Iterable[e.Segment]) -> None:
-        if has_begun(steps, task, spill):
-            return
-        if held := [record for segment in segments for record in filter(ids.__contains__, segment.ids)]:
-            steps.append(Step(task, spill, index, (), held))
-
-    for index, entry in entries:
-        if isinstance(entry, GroupCalls) and (numbers := _calls_on(entry, ids)):
-            ran, calls = entry.summary, [entry.call_event(trace, call) for call in numbers]
-            steps = stages[ran.phase]
-            if ran.side == "map" and has_begun(steps, ran.task, ran.spill):  # In an earlier partition.
-                calls[:0] = steps.pop().calls
-            outputs = (entry.outputs_of(numbers[-1]).stop - entry.ids.start) * entry.shows_outputs
-            steps.append(Step(ran.task, ran.spill, index + numbers[-1] + outputs, calls))
-        elif isinstance(entry, e.SpillWritten):
-            file_written(story.spills, entry.task, entry.spill, entry.segments)
-        elif isinstance(entry, e.MapDone) and entry.spills > 1:
-            file_written(story.merges, entry.task, None, entry.segments)
-        elif isinstance(entry, MapCalls) and entry.placement is None:
-            story.map_only += filter(ids.__contains__, entry.ids)
-    return story
+    }[ran.phase]
+    same_place = steps and (steps[-1].task, steps[-1].spill) == (ran.task, ran.spill)
+    if same_place and (ran.side == "map" or steps[-1].event >= index):
+        calls[:0] = steps.pop().calls
+    outputs = run.outputs_of(call).stop - run.ids.start if run.shows_outputs else 0
+    steps.append(Step(ran.task, ran.spill, index + call + outputs, calls))
 
 
-def _calls_on(run: GroupCalls, ids: set[int]) -> list[int]:
-    """The calls that took or gave any of these records."""
-    calls = set(map(run.call_of, filter(ids.__contains__, run.ids)))
+def _calls_taking(run: GroupCalls, ids: Container[int]) -> Iterator[int]:
     taken = bytes(map(ids.__contains__, run.summary.inputs))
     position = taken.find(True)
     while position >= 0:  # One record is enough, so the search goes on after that call's inputs.
         following = bisect_right(run.bounds, position)
-        calls.add(following - 1)
+        yield following - 1
         position = taken.find(True, run.bounds[following])
-    return sorted(calls)

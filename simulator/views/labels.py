@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 from numbers import Integral, Real
@@ -17,11 +17,10 @@ NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d{1,3})?(?!\w)")
 """Digits within a word, as in "user42", are no number."""
 
 
-def listing(values: Sequence[Any], most: int = 6, width: int = 24) -> str:
-    """Some values in a line, with a count of those left out."""
-    if len(values) > most:
-        return f"{listing(values[: most - 1], most, width)}, … {len(values) - most + 1:,} more"
-    return ", ".join(label(value, width) for value in values) or NOTHING
+def short(item: Any, width: int = 16) -> str:
+    """A label that says so if it is not the whole value: with "…", or with "≈" for a rounded number."""
+    text = label(item, width)
+    return text if "…" in text or text == label(item, 8 * width) else f"≈{text}"
 
 
 def label(item: Any, width: int = 16) -> str:
@@ -35,8 +34,9 @@ def label(item: Any, width: int = 16) -> str:
         return _shortened(
             _visible(item if len(item) <= 4 * width else item[: 2 * width] + item[-width - 2 :]), width
         )
-    if isinstance(item, Integral) and not isinstance(item, bool):
-        return str(item) if abs(int(item)) < 10 ** (width - 1) else f"{Decimal(int(item)):.3e}"
+    if isinstance(item, int | Integral) and not isinstance(item, bool):
+        number = Decimal(int(item))
+        return str(item) if number.adjusted() < width - 1 else f"{number:.3e}"
     if isinstance(item, Real) and not isinstance(item, bool):
         exact = repr(float(item))
         return exact if len(exact) <= width // 2 + 2 else _number(float(item), width)
@@ -47,6 +47,15 @@ def label(item: Any, width: int = 16) -> str:
     text = repr(item)
     is_unreadable = " object at 0x" in text or "\n" in text
     return label(plain(item) if is_unreadable and plain(item) is not item else text, width)
+
+
+def listing(
+    values: Sequence[Any], most: int = 6, width: int = 24, show: Callable[[Any, int], str] = label
+) -> str:
+    """Some values in a line, with a count of those left out."""
+    if len(values) > most:
+        return f"{listing(values[: most - 1], most, width, show)}, … {len(values) - most + 1} more"
+    return ", ".join(show(value, width) for value in values) or NOTHING
 
 
 def labels_apart(got: list[Any], expected: list[Any], width: int = 24) -> tuple[str, str]:

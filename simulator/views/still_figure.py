@@ -18,6 +18,8 @@ from ..files.saving import save
 
 FONT = "DejaVu Sans"
 """It comes with matplotlib, so a figure looks the same everywhere."""
+SCREEN_DPI = 80
+"""At its multiples a monospaced letter takes whole pixels, so a word's place in a line is known."""
 
 
 class StillFigure(Figure):
@@ -31,9 +33,9 @@ class StillFigure(Figure):
         return f"<Figure: {self.description}>"
 
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
-        """Twice as fine as it is shown, to stay sharp on a projector."""
+        """Finer than it is shown, to stay sharp on a projector."""
         png = BytesIO()
-        self.savefig(png, format="png", dpi=180)
+        self.savefig(png, format="png", dpi=2 * SCREEN_DPI)
         return png.getvalue(), {"width": round(90 * self.get_figwidth()), "alt": self.description}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -43,7 +45,7 @@ class StillFigure(Figure):
             raise SimulatorError(
                 f"Cannot tell which format {os.fspath(path)} is. End it in .png, .svg or .pdf."
             )
-        self.savefig(image, format=kind, dpi=200)
+        self.savefig(image, format=kind, dpi=3 * SCREEN_DPI)
         save(path, image.getvalue(), self._inputs)
 
 

@@ -85,7 +85,7 @@ def test_a_saved_notebook_plays_with_no_kernel_and_as_an_offline_page(run_all, b
         # A notebook that is not trusted has its outputs' scripts taken out.
         page.evaluate(f"{NOTEBOOK}.content.widgets[1].model.trusted = false")
         output = page.locator(".jp-OutputArea-output").first
-        expect(output).to_contain_text("without a combiner it is 6")
+        expect(output).to_contain_text("but 6 without the combiner")
         assert (
             output.locator("img").evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 500
         )

@@ -5,7 +5,7 @@ from PIL import Image, ImageSequence
 
 from simulator import Config, Job, LimitExceeded, SimulatorError, Stop, lineage_figure, simulate, sweep
 from simulator.teaching.examples import sales, total
-from simulator.views.key.figure import Drawing, followed, layout_still
+from simulator.views.key.figure import Drawing, layout_still
 from simulator.views.key.layout import key_layout
 from tests.recorded import replay
 from tests.views.shown import stopped_run
@@ -15,7 +15,7 @@ MERGE_CALL = Stop("combine", key="the", phase="merge")
 
 
 def still(run, follow=None, event=None):
-    return layout_still(run, *followed(run, follow), event)
+    return layout_still(run, key_layout(run, follow), len(run.trace) if event is None else event)
 
 
 @pytest.fixture
@@ -33,14 +33,14 @@ def gif(tmp_path):
 @pytest.fixture
 def said(monkeypatch):
     """The text that is in view in each picture drawn."""
-    pictures, image = [], Drawing.image
+    pictures, draw = [], Drawing.figure
 
-    def noting(drawing):
-        texts = [text for text in drawing.figure.axes[0].texts if text.get_visible()]
-        pictures.append(" | ".join(text.get_text() for text in texts))
-        return image(drawing)
+    def noting(*arguments):
+        figure = draw(*arguments)
+        pictures.append(" | ".join(text.get_text() for text in figure.axes[0].texts))
+        return figure
 
-    monkeypatch.setattr(Drawing, "image", noting)
+    monkeypatch.setattr(Drawing, "figure", noting)
     return pictures
 
 
@@ -73,6 +73,13 @@ def test_no_combine_is_skipped(gif, said):
     assert len(in_spills) > 50
     assert all(f"{call.values} → {call.output[0][1]}" in shown for call in in_spills)
     assert "In the merge, the combiner runs again" in shown
+    assert all("Input lines" in frame and "a 0" in frame for frame in said)
+
+
+@pytest.mark.parametrize("option", ["view", "predict", "sped"])
+def test_an_option_that_a_gif_lacks_is_named(gif, option):
+    with pytest.raises(SimulatorError, match=f"no option '{option}'.*follow, start, end and speed.*to_html"):
+        gif(replay(LESSON), **{option: "task"})
 
 
 def test_too_many_combines_are_refused(gif, monkeypatch):

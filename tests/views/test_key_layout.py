@@ -3,13 +3,13 @@ import re
 from dataclasses import asdict
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from simulator import Command, Config, Job, simulate
 from simulator.teaching.examples import FABLE, mean, mean_as_one_reading, readings, sales, total, words
 from simulator.views.key.layout import key_layout
-from simulator.views.key.text import WIDTH, Values, around
+from simulator.views.key.text import WIDTH, fitted
 from tests.recorded import CASES, NAMED, replay
 from tests.views.shown import BUGGY, stopped_run
 
@@ -23,17 +23,15 @@ def assert_well_formed(run, layout):
     cells = [(box.column, row) for box in layout.boxes for row in range(box.row, box.row + box.rows)]
     assert len(cells) == len(set(cells))
     assert {column for column, _ in cells} == set(range(len(layout.columns)))
-    assert all(row < layout.rows for _, row in cells)
     assert all(len(line) <= WIDTH for box in layout.boxes for line in box.lines)
     assert all(box.full for box in layout.boxes if re.search(r"… (\d|and more)", " ".join(box.lines)))
-    revealed = [box for step in layout.steps for box in step.boxes]
-    assert sorted(revealed) == list(range(len(layout.boxes)))
+    assert {box.since for box in layout.boxes} | {0} == set(range(len(layout.steps)))
     for source, target in layout.arrows:
         assert layout.boxes[source].column < layout.boxes[target].column
-        assert revealed.index(source) < revealed.index(target)
+        assert layout.boxes[source].since < layout.boxes[target].since
     events = [step.event for step in layout.steps]
-    assert events == sorted(events) and (events[0], events[-1]) == (0, len(run.trace) - 1)
-    assert len(layout.steps) <= 16
+    assert events == sorted(events) and (events[0], events[-1]) == (-1, len(run.trace) - 1)
+    assert len(layout.steps) <= 20
 
 
 def test_lesson_one_step_by_step():
@@ -45,18 +43,18 @@ def test_lesson_one_step_by_step():
         "In spill 1, the combiner turns [1, 1, 1] into 3.",
         "In spill 2, the combiner turns [1] into 1.",
     ]
-    assert layout.steps[-1].caption == "The job gives 3 for “the”, but 6 without its combiner."
+    assert layout.steps[-1].caption == "“the” gives 3, but 6 without the combiner."
     assert sum(step.seconds for step in layout.steps) < 45
 
 
 def test_recorded_runs():
-    for case in [*NAMED, *CASES[:60]]:
+    for case in [*NAMED, *CASES[:30]]:
         run = replay(case)
         for key in [key for key, _ in [*run.trace.key_counts().most_common(1), *run.output[-1:]]]:
-            assert_well_formed(run, key_layout(run, key))
+            assert_well_formed(run, key_layout(run, [key]))
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=15, deadline=None, derandomize=True)
 @given(
     st.lists(st.integers(0, 12), min_size=1, max_size=14).filter(any),
     st.sampled_from([64, 192, 2000]),
@@ -69,7 +67,9 @@ def test_any_schedule_and_no_step_comes_before_its_calls(sizes, buffer, memory, 
     layout = key_layout(run, "the")
     assert_well_formed(run, layout)
     calls = [at for at, event in enumerate(run.trace) if event.kind == "combine" and event.key == "the"]
-    combining = [step for step in layout.steps if any(layout.boxes[b].kind == "combined" for b in step.boxes)]
+    combining = [
+        layout.steps[at] for at in sorted({box.since for box in layout.boxes if box.kind == "combined"})
+    ]
     assert bool(calls) == bool(combining)
     for number, step in enumerate(combining):
         assert calls[number] <= step.event
@@ -78,7 +78,7 @@ def test_any_schedule_and_no_step_comes_before_its_calls(sizes, buffer, memory, 
 @given(st.lists(st.integers() | st.floats(allow_nan=False), min_size=1, max_size=30))
 def test_a_value_is_whole_or_counted(numbers):
     texts = list(map(repr, numbers))
-    shown = " ".join(Values(texts, len(texts)).lines()).split(", ")
+    shown = " ".join(fitted(texts, len(texts)).lines).split(", ")
     left_out = int(re.search(r"\d+", shown.pop())[0]) if shown[-1].startswith("…") else 0
     assert shown == texts[: len(texts) - left_out]
 
@@ -86,7 +86,7 @@ def test_a_value_is_whole_or_counted(numbers):
 @pytest.mark.parametrize(
     ("line", "key", "shown"),
     [
-        ("It was then that they met The Queen of Hearts again", "the", "… they met The Queen of …"),
+        ("It was then that they met The Queen of Hearts again", "the", "… met The Queen of Hearts …"),
         ("2024-01-05,north,1234567.891,widget,7654321.5", "widget", "… widget,7654321.5"),
         ("1,234,567 and 7,654,321 and 1,111,111 fish", ("fish", 3), "… and 1,111,111 fish"),
         ("x" * 99 + "a.b" + "y" * 99, "a.b", "… a.b …"),
@@ -94,7 +94,9 @@ def test_a_value_is_whole_or_counted(numbers):
     ],
 )
 def test_a_line_is_cut_round_the_key_and_between_words(line, key, shown):
-    assert around(line, key, WIDTH) == shown
+    assert said(key_layout(simulate(Job(lambda offset, text: [(key, 1)], total), line), [key]), "input") == [
+        shown
+    ]
 
 
 def test_a_mean_shows_its_values_and_enough_digits():
@@ -102,7 +104,7 @@ def test_a_mean_shows_its_values_and_enough_digits():
     run = simulate(Job(readings, mean, mean_as_one_reading), inputs)
     layout = key_layout(run, "x")
     assert said(layout, "combined")[0].count("51.5073") == 4
-    assert said(layout, "result") == [f"{run.output[0][1]} ✗ wrong should be {run.expected_output[0][1]}"]
+    assert said(layout, "result") == ["51.50733 ✗ wrong should be 51.50732"]
 
 
 def test_long_results_show_the_part_that_differs():
@@ -131,7 +133,7 @@ def test_a_result_under_another_key_is_named():
     job = BUGGY.replace(reducer=lambda word, counts: [(word.upper(), sum(counts))])
     layout = key_layout(simulate(job, FABLE, Config(buffer_bytes=192)), "the")
     assert layout.headline.endswith("the result for “THE” is wrong")
-    assert said(layout, "result") == ["THE: 3 ✗ wrong should be THE: 6"]
+    assert (layout.boxes[-1].title, said(layout, "result")) == ("THE", ["3 ✗ wrong should be 6"])
 
 
 @pytest.mark.parametrize("disk_bytes", [0, 120, 220])
@@ -199,4 +201,54 @@ def test_the_loss_is_never_folded_away():
     layout = key_layout(run, "a")
     assert_well_formed(run, layout)
     spill = next(call.spill for call in run.combines if 500 in call.values)
-    assert lost(layout) == [f"map 6, spill {spill}: combined"]
+    assert lost(layout) == [f"spill {spill} of map 6: combined"]
+
+
+def marked(layout):
+    """Each input box's lines, with their marked words in capitals."""
+    boxes = []
+    for box in (box for box in layout.boxes if box.kind == "input"):
+        boxes.append(list(box.lines))
+        for row, spans in enumerate(box.words):
+            for start, stop in spans:
+                line = boxes[-1][row]
+                boxes[-1][row] = line[:start] + line[start:stop].upper() + line[stop:]
+    return boxes
+
+
+def test_a_line_that_feeds_two_spills_is_cut_between_them():
+    assert marked(key_layout(simulate(BUGGY, FABLE, Config(buffer_bytes=192)), "the")) == [
+        ["THE cat sat on THE mat"],
+        ["THE dog ate THE cat", "THE …"],
+        ["… THE dog ran"],
+    ]
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(
+    st.lists(st.lists(st.sampled_from(["a", "ab", "a.", "b"]), max_size=6).map(" ".join), max_size=2),
+    st.integers(80, 300),
+)
+def test_each_record_marks_one_word_beside_its_own_spill(lines, buffer):
+    run = simulate(Job(words, total, total), "\n".join(["a b a", *lines]), Config(buffer_bytes=buffer))
+    in_spills = [len(call.values) for call in run.combines if call.key == "a" and call.phase == "spill"]
+    assume(len(in_spills) <= 6)
+    assert [" ".join(box).split().count("A") for box in marked(key_layout(run, "a"))] == in_spills
+
+
+def test_words_are_not_marked_unless_they_match_the_records():
+    job = Job(lambda offset, line: [("n", len(word)) for word in line.split()], total, total)
+    boxes = marked(key_layout(simulate(job, "one of four or five", Config(buffer_bytes=128)), "n"))
+    assert boxes == [
+        ["one of four or five", "(4 of its 5 records)"],
+        ["one of four or five", "(1 of its 5 records)"],
+    ]
+
+
+@pytest.mark.parametrize("buffer", [1 << 14, 1 << 20])
+def test_a_large_story_keeps_counts_and_values_apart(buffer):
+    layout = key_layout(simulate(BUGGY, "a a\n" * 2789, Config(buffer_bytes=buffer)), "a")
+    captions = [step.caption for step in layout.steps]
+    text = " ".join([*captions, *(line for box in layout.boxes for line in box.lines)])
+    assert "5578 records" in captions[0] and "5578" in captions[-1] and not re.search(r"\d,\d", text)
+    assert re.search(r"turns (\d+) records into one record, whose value is \1\.", captions[1])

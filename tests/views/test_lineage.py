@@ -40,7 +40,7 @@ def test_lesson_one():
         ("summing-combiner-three-spills", "the", "6 ✓ right"),
         ("filtering-combiner", "dog", "[1] → nothing"),
         ("key-changing-combiner", "the", "[The: 1] → 1"),
-        ("reduce-side-old-api", "the", "reduce task 0: combined"),
+        ("reduce-side-old-api", "the", "reducer 0: combined"),
         ("map-only", "the", "“the” goes straight to the output"),
     ],
 )
@@ -97,4 +97,4 @@ def test_the_figure_says_why_it_cannot_tell():
     calls = count()
     job = Job(lambda offset, line: [(word, next(calls)) for word in line.split()], total, total)
     run = simulate(job, FABLE)
-    assert run.judgement.why in [text.replace("\n", " ") for text in texts(lineage_figure(run, "the"))]
+    assert run.judgement.why in " ".join(texts(lineage_figure(run, "the")))

@@ -58,7 +58,7 @@ def boxes_at(board, step):
 
 
 def test_every_recorded_run_ends_on_its_counters(either_size, monkeypatch):
-    monkeypatch.setattr(playback, "ALL_STORIES_COST", 0)
+    monkeypatch.setattr("simulator.views.player.stories.MOST_STORIES", 1)
     for case in CASES[:178]:
         run = replay(case)
         board = storyboard(run)
@@ -212,7 +212,7 @@ def test_the_ring_reaches_its_soft_limit():
         ("reduce-side-old-api", "Under the old API, the combiner also runs"),
         ("reduce-side-new-api", "Under the new API a reducer never runs the combiner"),
         ("map-only", "no reducers, "),
-        (LESSON, "“the” comes out as 3, but without a combiner it is 6"),
+        (LESSON, "“the” gives 3, but 6 without the combiner"),
     ],
 )
 def test_captions_say_why(either_size, name, words):

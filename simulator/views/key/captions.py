@@ -1,109 +1,96 @@
 """The sentences of a key's picture: what each stage did, and why."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Literal
 
-from ...records.copies import hashable
 from ...run import Run
 from ...trace.story import Step as Stage
-from ...trace.story import Story
-from ...wording import amount
-from .text import KeyText, quoted
+from ..phrases import IN_SHUFFLE, OVERSIZE, counted, merge_rule, turns
+from .text import KeyText
 
 Place = Literal["spill", "merge", "shuffle", "reduce"]
 LONGEST_LIST = 40
-"""A caption counts values that take more characters than this."""
+"""A caption counts records whose values take more characters than this."""
 
 
-class Captions:
-    def __init__(self, run: Run, text: KeyText) -> None:
-        self._run, self._text, self._key = run, text, quoted(text.key)
+class Group:
+    """One or more stages of a key's story that share a box."""
 
-    def headline(self, story: Story) -> str:
-        if not self._run.config.reducers:
-            return f"{self._key} goes straight to the output"
-        if not story.spills:
-            return f"{self._key} is in no spill"
-        times = self._run.trace.times_combined
-        called = [stage for stage in (*story.spills, *story.merges, *story.shuffles) if stage.calls]
-        most = max((1 + max(map(times.__getitem__, stage.takes), default=0) for stage in called), default=0)
-        combined = {0: "never combined", 1: "combined once", 2: "combined twice"}.get(most)
-        spills = amount(len(story.spills), "spill")
-        return f"{self._key} is in {spills}, is {combined or f'combined {most} times'}"
+    def __init__(self, run: Run, text: KeyText, place: Place, stages: Sequence[Stage]) -> None:
+        self._run, self._text, self.place, self.stages = run, text, place, stages
+        self.calls = [call for stage in stages for call in stage.calls]
+        self.takes = list(chain.from_iterable(stage.takes for stage in stages))
+        self.gives = list(chain(*(stage.passed for stage in stages), *map(text.outputs, self.calls)))
+        self._called = sum(bool(stage.calls) for stage in stages)
+        self.times_combined = 0
+        """How often its records have met the combiner, if they meet it here."""
+        if self.calls and place != "reduce":
+            self.times_combined = 1 + max(map(run.trace.times_combined.__getitem__, self.takes), default=0)
 
-    def opening(self, mapped: list[int]) -> str:
-        own = list(map(hashable, self._run.trace.records(mapped).keys)).count(hashable(self._text.key))
-        emits = f"emits {amount(own, 'record')} with" if own else "never emits"
-        others = amount(len(mapped) - own, "record")
-        made = f", which is {'also ' * bool(own)}made from {others} with other keys" * (own < len(mapped))
-        return f"The mapper {emits} the key {self._key}{made}."
-
-    def name(self, place: Place, stage: Stage) -> str:
-        if place in ("shuffle", "reduce"):
-            return f"reduce task {stage.task}"
-        return self._task(stage) + (f"spill {stage.spill}" if place == "spill" else "merge")
-
-    def title(self, place: Place, stages: Sequence[Stage]) -> str:
-        name, tasks = self.name(place, stages[0]), len({stage.task for stage in stages})
-        if len(stages) > 1:
-            name = amount(len(stages), {"spill": "spill", "reduce": "reduce task"}.get(place, "merge"))
-            if place == "spill":
-                name = f"{name} in {tasks:,} maps" if tasks > 1 else self._task(stages[0]) + name
-        called = sum(bool(stage.calls) for stage in stages)
-        if place == "reduce" or self._run.job.combiner is None:
-            return name
-        return f"{name}: {'not ' if not called else '' if called == len(stages) else f'{called:,} '}combined"
-
-    def step(self, place: Place, stages: Sequence[Stage], loses: bool) -> str:
-        return f"{self._happening(place, stages)}{', and the answer is lost here' * loses}."
-
-    def _happening(self, place: Place, stages: Sequence[Stage]) -> str:
-        run, where = self._run, self._where(place, stages)
-        called = [stage for stage in stages if stage.calls]
-        if place == "reduce":
-            return f"In {where}, the reducer {self._work(stages)}"
-        if place == "shuffle":
-            return f"Memory fills in {where}, so the combiner runs there too: it {self._work(stages)}"
-        if called:
-            times = run.trace.times_combined
-            again = place == "merge" and any(times[record] for stage in called for record in stage.takes)
-            which = f"{len(called):,} of " * (len(called) < len(stages))
-            runs = "runs again, on its own output: it " * again
-            return f"In {which}{where}, the combiner {runs}{self._work(called)}"
-        if run.job.combiner is None:
-            why = "the job has no combiner"
-        elif place == "spill":
-            why = "a record too large for the buffer goes straight to disk"
-        else:
-            least = amount(run.config.min_spills_for_combine, "spill")
-            why = f"a merge runs the combiner only in a task with at least {least}"
-        records = amount(sum(len(stage.passed) for stage in stages), "record")
-        return f"In {where}, Hadoop writes {records} unchanged: {why}"
-
-    def _task(self, stage: Stage) -> str:
-        return f"map {stage.task}, " * (len(self._run.spills) > 1)
-
-    def _where(self, place: Place, stages: Sequence[Stage]) -> str:
+    def name(self, stages: Sequence[Stage]) -> str:
+        """Of some of its stages, such as "spill 2 of map 0" or "9 spills of 3 maps"."""
         first, tasks = stages[0], len({stage.task for stage in stages})
-        if place in ("shuffle", "reduce"):
-            return f"reduce task {first.task}" if tasks == 1 else amount(tasks, "reduce task")
-        owner = f" of map task {first.task}" if tasks == 1 else f" of {tasks:,} map tasks"
-        owner *= len(self._run.spills) > 1
+        if self.place in ("shuffle", "reduce"):
+            return f"reducer {first.task}" if tasks == 1 else counted(tasks, "reducer")
+        name = "merge" if self.place == "merge" else f"spill {first.spill}"
         if len(stages) > 1:
-            return amount(len(stages), place) + owner
-        return f"spill {first.spill}{owner}" if place == "spill" else f"the merge{owner}"
+            name = counted(len(stages), self.place)
+        if len(self._run.spills) == 1:
+            return name
+        return f"{name} of map {first.task}" if tasks == 1 else f"{name} of {tasks} maps"
 
-    def _work(self, stages: Sequence[Stage]) -> str:
-        """What a function did, with the values themselves if they are few."""
-        text = self._text
-        takes = [record for stage in stages for record in stage.takes]
-        gives = [record for stage in stages for record in text.gives(stage)]
-        calls = [call for stage in stages for call in stage.calls]
-        given, made = f"[{text.values(takes, LONGEST_LIST)}]", str(text.values(gives, LONGEST_LIST))
-        if (several := sum(not call.whole_run for call in calls)) > 1:
-            return f"takes {amount(len(takes), 'value')} in {several:,} calls, and emits {len(gives):,}"
-        given = given if len(given) <= LONGEST_LIST else amount(len(takes), "value")
-        made = made if len(made) <= LONGEST_LIST else amount(len(gives), "value")
-        if any(call.whole_run for call in calls):
-            return f"{f'takes {given}, and ' * bool(takes)}has emitted {made} by the end of its run"
-        return f"turns {given} into {made}" if gives else f"takes {given} and emits nothing"
+    def title(self) -> str:
+        name = self.name(self.stages)
+        if self.place == "reduce" or self._run.job.combiner is None:
+            return name
+        if self._called == len(self.stages):
+            return f"{name}: combined"
+        return f"{name}: {self._called or 'not'} combined"
+
+    def caption(self) -> str:
+        name = self.name(self.stages)
+        where = f"the {name}" if name.startswith("merge") else name
+        if self.place == "reduce":
+            return f"The reducer {self._work()}"
+        if self.place == "shuffle":
+            return f"{IN_SHUFFLE}: in {where}, it {self._work()}"
+        if not self.calls:
+            why = OVERSIZE if self.place == "spill" else merge_rule(self._run.config)
+            why = why if self._run.job.combiner else "the job has no combiner"
+            return f"In {where}, Hadoop writes {counted(len(self.takes), 'record')} unchanged: {why}"
+        if self._called < len(self.stages):
+            where = f"{self._called} of {where}"
+        again = "runs again, on its own output: it " if self.times_combined > 1 else ""
+        return f"In {where}, the combiner {again}{self._work()}"
+
+    def _work(self) -> str:
+        """What the calls did, with the values themselves if they are few."""
+        passed = sum(len(stage.passed) for stage in self.stages)
+        given, made = counted(len(self.takes) - passed, "record"), len(self.gives) - passed
+        if (calls := sum(not call.whole_run for call in self.calls)) > 1 or passed:
+            return f"{turns(given, made)}, in {counted(calls, 'call')}"
+        takes, gives = (self._text.values(ids, LONGEST_LIST // 2).full for ids in (self.takes, self.gives))
+        lists_takes, lists_gives = len(takes) <= LONGEST_LIST, len(gives) <= LONGEST_LIST
+        if lists_takes:
+            given = f"[{takes}]" if self.takes else takes
+        work = turns(given, made, gives if lists_gives else "")
+        if lists_takes and lists_gives and made:
+            work = f"turns {given} into {gives}"
+        return f"{work}, by the end of its run" if self.calls[-1].whole_run else work
+
+
+def opening(key: str, own: int, mapped: int) -> str:
+    """Of the `mapped` records that have a part in the story, `own` have the key itself."""
+    said = f"The mapper emits {counted(own, 'record') if own else 'no record'} with the key {key}"
+    if own == mapped:
+        return f"{said}."
+    return f"{said}, and {counted(mapped - own, 'record')} from which it is made later."
+
+
+def headline(run: Run, key: str, spills: int, times_combined: int) -> str:
+    if not run.config.reducers:
+        return f"{key} goes straight to the output"
+    often = {0: "never combined", 1: "combined once", 2: "combined twice"}
+    combined = often.get(times_combined, f"combined {times_combined} times")
+    return f"{key} is in {counted(spills, 'spill')}, is {combined}"

@@ -18,13 +18,11 @@ from ...run import Run
 from ...wording import brief
 from ..player import Stop
 from ..still_figure import drawable
-from .figure import GAP, MONOSPACED, Drawing, followed
-from .layout import KeyLayout
+from .figure import Drawing, pixels
+from .layout import KeyLayout, key_layout
 
-MOST_PAGES = 200
+MOST_PAGES, PAGE_LINES = 200, 12
 PAGE_SECONDS, LAST_MILLISECONDS = 3, 5000
-PAGE_POINTS, PAGE_LETTER, PAGE_LINE = 10, 0.085, 0.19
-"""The size of the text on a page of calls, and the inches that a letter and a line then take."""
 
 Moment = int | Literal["end"] | Stop | None
 
@@ -37,17 +35,22 @@ def to_gif(
     start: Moment = 0,
     end: Moment = "end",
     speed: float = 2,
+    **unknown: object,
 ) -> None:
     """`follow` and `start` are as for `Player`, and `end` is where to stop."""
+    if unknown:
+        raise SimulatorError(
+            f"to_gif has no option {min(unknown)!r}: a GIF always shows one key's story. "
+            "Its options are follow, start, end and speed. For the player's other views, use to_html."
+        )
     if not (isinstance(speed, Real) and 0.1 <= speed < inf):
         raise SimulatorError(f"speed is {brief(speed)}. Make it a number, 0.1 or more.")
     first, last = _event(run, "start", start or 0), _event(run, "end", end)
     if last < first:
         raise SimulatorError(f"end is {brief(end)}, which is before start, {brief(start)}. Swap them.")
-    layout, colour = followed(run, follow, most_listed=None)
-    ends = [step.event for step in layout.steps]
-    steps = range(*(_step_with(ends, event) + after for after, event in enumerate((first, last))))
-    frames, seconds = zip(*_frames(run, layout, colour, steps))
+    layout = key_layout(run, follow, most_listed=None)
+    ends = [max(0, step.event) for step in layout.steps]
+    frames, seconds = zip(*_frames(run, layout, range(_step_with(ends, first), _step_with(ends, last) + 1)))
     durations = [min(max(round(1000 * each / speed), 20), 600_000) for each in seconds[:-1]]
     file = BytesIO()
     frames[0].save(
@@ -75,43 +78,33 @@ def _step_with(ends: list[int], event: int) -> int:
     return len(ends) - 1 if event == ends[-1] else bisect_left(ends, event)
 
 
-def _frames(run: Run, layout: KeyLayout, colour: str, steps: range) -> Iterator[tuple[Image.Image, float]]:
-    """Each step, after pages that list the combines for which its boxes have no room."""
-    captions = [step.caption for step in layout.steps]
-    drawing = Drawing(run, layout, colour, captions)
-    pages = {step: _pages(drawing, layout, step) for step in steps}
-    if sum(map(len, pages.values())) > MOST_PAGES:
+def _frames(run: Run, layout: KeyLayout, steps: range) -> Iterator[tuple[Image.Image, float]]:
+    """A frame for each step. Combines that have no box of their own are listed at its foot, page by page."""
+    drawing = Drawing(run, layout)
+    pages = [(step, page) for step in steps for page in _pages(layout, step, drawing.foot_letters) or [[]]]
+    if len(pages) - len(steps) > MOST_PAGES:
         raise LimitExceeded(
             f"A GIF shows every combine of its key, and this key's fill more than {MOST_PAGES} pages. "
             "Follow a rarer key, or simulate with a larger buffer or less input."
         )
-    # All frames share one palette, so that nothing flickers.
-    palette = drawing.image().quantize(255, Image.Quantize.MAXCOVERAGE)
-
-    def frame() -> Image.Image:
-        return drawing.image().quantize(palette=palette, dither=Image.Dither.NONE)
-
-    listing = drawing.write(
-        GAP / 2, drawing.top, "", size=PAGE_POINTS, family=MONOSPACED, ha="left", va="top"
-    )
-    for step in steps:
-        for number, page in enumerate(tqdm(pages[step], "Drawing", delay=2, leave=False), start=1):
-            drawing.show(None, f"Each of the next combines: page {number} of {len(pages[step])}")
-            listing.set_text(page)
-            yield frame(), PAGE_SECONDS
-        listing.set_text("")
-        drawing.show(step, captions[step])
-        yield frame(), layout.steps[step].seconds
+    # All frames have one size and one palette, so that nothing jumps or flickers.
+    heading_lines = 1 + max(drawing.heading(step.caption).count("\n") for step in layout.steps)
+    foot_lines = max(len(page) for _, page in pages)
+    palette = pixels(drawing.whole()).quantize(255, Image.Quantize.MAXCOVERAGE)
+    for step, page in tqdm(pages, "Drawing", delay=2, leave=False):
+        foot = page + [""] * (foot_lines - len(page))
+        image = pixels(drawing.figure(step, layout.steps[step].caption, foot, heading_lines))
+        seconds = max(layout.steps[step].seconds, PAGE_SECONDS if page else 0)
+        yield image.quantize(palette=palette, dither=Image.Dither.NONE), seconds
 
 
-def _pages(drawing: Drawing, layout: KeyLayout, step: int) -> list[str]:
-    boxes = [layout.boxes[number] for number in layout.steps[step].boxes]
-    calls = [drawable(call) for box in boxes if box.folded and box.kind == "combined" for call in box.full]
-    letters, rows = int((drawing.width - GAP) / PAGE_LETTER), int((drawing.height - drawing.top) / PAGE_LINE)
+def _pages(layout: KeyLayout, step: int, letters: int) -> list[list[str]]:
+    boxes = [box for box in layout.boxes if box.since == step and box.folded and box.kind == "combined"]
+    calls = [drawable(call) for box in boxes for call in box.full]
     width = min(letters, max(map(len, calls), default=0) + 3)
     across = letters // width
-    rows_of_calls = (
-        "".join(c.ljust(width) for c in calls[at : at + across]) for at in range(0, len(calls), across)
+    rows = (
+        "".join(call.ljust(width) for call in calls[at : at + across]) for at in range(0, len(calls), across)
     )
-    lines = [line for row in rows_of_calls for line in wrap(row, letters, break_on_hyphens=False)]
-    return ["\n".join(lines[at : at + rows]) for at in range(0, len(lines), rows)]
+    lines = [line for row in rows for line in wrap(row, letters, break_on_hyphens=False)]
+    return [lines[at : at + PAGE_LINES] for at in range(0, len(lines), PAGE_LINES)]

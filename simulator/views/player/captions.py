@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from ...config import Config
@@ -12,8 +11,10 @@ from ...run import Run
 from ...trace import events as e
 from ...verdict.answers import Difference
 from ...wording import amount, byte_size
+from ..difference import describe as describe_difference
 from ..keys import RunKeys
-from ..labels import label, labels_apart
+from ..labels import label, labels_apart, listing, short
+from ..phrases import CANNOT_TELL, IN_SHUFFLE, OVERSIZE, SAME, counted, quoted, turns
 from .storyboard import Phase, TaskStep
 
 MOST_LISTED = 8
@@ -24,36 +25,20 @@ def percent(config: Config) -> str:
     return f"{100 * config.spill_percent:.4g}%"
 
 
-def quoted(key: Any) -> str:
-    return f"“{label(key, 24)}”" if isinstance(key, str) and key and key == key.strip() else label(key, 24)
-
-
-def short(item: Any, width: int = 16) -> str:
-    """A label that says so if it is not the whole value: with "…", or with "≈" for a rounded number."""
-    text = label(item, width)
-    return text if "…" in text or text == label(item, 8 * width) else f"≈{text}"
-
-
 def pair(key: Any, value: Any) -> str:
     return f"({short(key)}, {short(value)})"
-
-
-def _listed(items: Sequence[Any], most: int = MOST_LISTED, width: int = 20) -> str:
-    if len(items) > most:
-        return f"{_listed(items[: most - 1], most, width)}, … {len(items) - most + 1:,} more"
-    return ", ".join(short(item, width) for item in items)
 
 
 def emitted(call: e.Call, most: int = MOST_LISTED, width: int = 20) -> str:
     """Only the values, unless the call changed the key. One stands bare, and several stand in brackets."""
     same_key = not call.whole_run and all(hashable(key) == hashable(call.key) for key in call.outputs.keys)
     items = call.outputs.values if same_key else call.output
-    text = _listed(items, most, width)
+    text = listing(items, most, width, short)
     return "nothing" if not items else text if len(items) == 1 else f"[{text}]"
 
 
 def given(call: e.Call) -> str:
-    return "at the end" if call.whole_run else f"[{_listed(call.values)}]"
+    return "at the end" if call.whole_run else f"[{listing(call.values, MOST_LISTED, 20, short)}]"
 
 
 def call_title(call: e.Call) -> str:
@@ -65,15 +50,12 @@ def call_title(call: e.Call) -> str:
 def expected(difference: Difference) -> str:
     if not difference.expected:
         return "should not be here"
-    once = ", once" * (len(difference.got) > len(difference.expected) == 1)
+    once = ", once" if len(difference.got) > len(difference.expected) == 1 else ""
     return f"should be {labels_apart(difference.got, difference.expected)[1]}{once}"
 
 
 def wrong_result(difference: Difference) -> str:
-    got, wanted = labels_apart(difference.got, difference.expected)
-    outcome = f"comes out as {got}" if difference.got else "is missing"
-    truth = f"it is {wanted}" if difference.expected else "there is no such key"
-    return f"{quoted(difference.key)} {outcome}, but without a combiner {truth}."
+    return f"{describe_difference(difference, 'without the combiner')}."
 
 
 def opening(run: Run, zoomed_out: bool) -> TaskStep:
@@ -90,16 +72,14 @@ def ending(run: Run, run_keys: RunKeys) -> TaskStep:
         caption = f"{ends}. {judgement.why} Ask for run.expected_output to see the error."
         return TaskStep("done", "Needs its combiner", caption, "wrong")
     if judgement.outcome == "different":
-        changed = f"The combiner changed the result for {amount(len(run_keys.wrong), 'key')}"
-        return TaskStep(
-            "done", "Wrong answer", f"{changed}: {wrong_result(next(iter(run_keys.wrong.values())))}", "wrong"
-        )
+        changed = f"The combiner changed the result for {counted(len(run_keys.wrong), 'key')}"
+        commonest = next(iter(run_keys.wrong.values()))
+        return TaskStep("done", "Wrong answer", f"{changed}: {wrong_result(commonest)}", "wrong")
     if not (run.job.combiner and run.config.reducers):
         return TaskStep("done", "Done", f"{ends}.")
     if judgement.outcome == "cannot tell":
-        caption = f"{ends}, and we cannot tell whether the combiner changed any. {judgement.why}"
-        return TaskStep("done", "Cannot tell", caption, "skip")
-    return TaskStep("done", "Done", f"{ends}, the same as without a combiner.", "right")
+        return TaskStep("done", "Cannot tell", f"{ends}, and {CANNOT_TELL}. {judgement.why}", "skip")
+    return TaskStep("done", "Done", f"{ends}, {SAME}.", "right")
 
 
 def describe(event: e.Event, run: Run) -> TaskStep:
@@ -110,7 +90,7 @@ def describe(event: e.Event, run: Run) -> TaskStep:
             share = f"{byte_size(event.length)} of {label(event.source, 30)}"
             if event.start:
                 share += f", from byte {event.start:,}, reading from the next whole line"
-            buffer = f", with an empty {byte_size(event.buffer_bytes)} buffer" * bool(config.reducers)
+            buffer = f", with an empty {byte_size(event.buffer_bytes)} buffer" if config.reducers else ""
             return TaskStep("map", "Map task", f"Map task {event.task} starts on {share}{buffer}.")
         case e.Read():
             text = event.line.text
@@ -127,9 +107,7 @@ def describe(event: e.Event, run: Run) -> TaskStep:
             return TaskStep("spill", "Spill", _why_spill(event, config), starts_spill=True)
         case e.Sort():
             order = "by the reducer that they are for, and then by key" if config.reducers > 1 else "by key"
-            return TaskStep(
-                "spill", "Sort", f"The records are sorted {order}, so equal keys lie side by side."
-            )
+            return TaskStep("spill", "Sort", f"Records are sorted {order}, so equal keys lie side by side.")
         case e.Call(whole_run=True):
             return _end_of_run(event, run)
         case e.Combine():
@@ -140,7 +118,7 @@ def describe(event: e.Event, run: Run) -> TaskStep:
             records = amount(event.output_records, "record")
             if event.output_records != event.input_records:
                 records += f" in place of {event.input_records:,}"
-            then = ", and the buffer is free again" * (event.reason in ("soft limit", "buffer full"))
+            then = ", and the buffer is free again" if event.reason in ("soft limit", "buffer full") else ""
             caption = f"Spill {event.spill} is now a file on disk, with {records}{then}."
             return TaskStep("spill", "Write", caption)
         case e.MergePass():
@@ -153,7 +131,7 @@ def describe(event: e.Event, run: Run) -> TaskStep:
             caption = f"Map task {event.task} is done: its output, {records}, waits on disk for {reducers}."
             return TaskStep("merge", "Map done", caption)
         case e.ReduceStart():
-            share = "its share of " * (config.reducers > 1)
+            share = "its share of " if config.reducers > 1 else ""
             caption = f"Reducer {event.task} starts by fetching {share}every map task's output."
             return TaskStep("shuffle", "Shuffle", caption)
         case e.Fetch():
@@ -162,12 +140,9 @@ def describe(event: e.Event, run: Run) -> TaskStep:
             caption = f"Reducer {event.task} copies {records} from map task {event.map_task} {place}."
             return TaskStep("shuffle", "Fetch", caption)
         case e.Reduce():
-            given = amount(len(event.inputs), "value")
-            group = "the group of " * bool(run.job.grouping)
-            caption = f"The reducer gets {group}{quoted(event.key)} with {given}"
-            return TaskStep(
-                "reduce", "Reduce", f"{caption}, and emits {amount(len(event.outputs), 'result')}."
-            )
+            key = f"the group of {quoted(event.key)}" if run.job.grouping else quoted(event.key)
+            given, made = amount(len(event.inputs), "value"), amount(len(event.outputs), "result")
+            return TaskStep("reduce", "Reduce", f"The reducer gets {key} with {given}, and emits {made}.")
         case e.Output():
             record = pair(event.record.key, event.record.value)
             return TaskStep("map", "Map", f"The mapper emits {record}: with no reducers, that is a result.")
@@ -182,7 +157,7 @@ def describe(event: e.Event, run: Run) -> TaskStep:
 
 def _map_output(event: e.MapOutput, config: Config) -> TaskStep:
     record = pair(event.record.key, event.record.value)
-    record += f" for reducer {event.partition}" * (config.reducers > 1)
+    record += f" for reducer {event.partition}" if config.reducers > 1 else ""
     if event.oversize:
         caption = f"The mapper emits {record}, which at {byte_size(event.size)} is too big to buffer."
         return TaskStep("map", "Map", caption)
@@ -213,9 +188,6 @@ def why_combine_again(run: Run, task: int) -> str:
     return f"{spills:,} spills reach the threshold of {threshold:,}, so the combiner runs again"
 
 
-WHY_COMBINE_IN_SHUFFLE = "Under the old API, the combiner also runs when a reducer's memory fills"
-
-
 def _end_of_run(event: e.Call, run: Run) -> TaskStep:
     combines, made = isinstance(event, e.Combine), amount(len(event.outputs), "record")
     role, code = ("combiner", run.job.combiner) if combines else ("reducer", run.job.reducer)
@@ -232,18 +204,15 @@ def _combine(event: e.Combine, run: Run) -> TaskStep:
     if event.phase == "merge":
         earlier = event.inputs[0].times_combined and event.inputs[-1].times_combined
         what = f"its own earlier output for {key}" if earlier else key
-        caption = f"{why_combine_again(run, event.task)}, on {what}{', even a lone record' * (given == 1)}."
+        lone = ", even a lone record" if given == 1 else ""
+        caption = f"{why_combine_again(run, event.task)}, on {what}{lone}."
         return TaskStep("merge", "Combine again", caption, "combine")
     if event.phase == "shuffle":
-        return TaskStep("shuffle", "Combine again", f"{WHY_COMBINE_IN_SHUFFLE}: here on {key}.", "combine")
-    made = len(event.outputs)
-    if made == 0:
-        caption = f"The combiner gets {amount(given, 'record')} of {key}, and emits nothing for them."
-    elif given == 1:
+        return TaskStep("shuffle", "Combine again", f"{IN_SHUFFLE}: here on {key}.", "combine")
+    work = turns(f"{counted(given, 'record')} of {key}", len(event.outputs), emitted(event))
+    caption = f"Before the spill is written, the combiner {work}."
+    if given == 1 and event.outputs:
         caption = f"The combiner runs on every key in the spill, even on {key}, which has just one record."
-    else:
-        into = f"one record, which holds {emitted(event)}" if made == 1 else amount(made, "record")
-        caption = f"Before the spill is written, the combiner turns {given:,} records of {key} into {into}."
     return TaskStep("spill", "Combine", caption, "combine")
 
 
@@ -251,7 +220,7 @@ def _skipped(event: e.CombineSkipped, run: Run) -> TaskStep:
     phase: Phase = "spill" if event.reason == "oversize record" else _merge_phase(event)
     match event.reason:
         case "oversize record":
-            caption = "An oversize record goes straight to disk: the combiner does not see it on the way."
+            caption = f"{OVERSIZE.capitalize()}."
         case "one spill":
             caption = "A single spill needs no merge: the file is just renamed, and is not combined again."
         case "too few spills":
@@ -273,7 +242,7 @@ def _merge_phase(event: e.Event) -> Phase:
 
 def _why_merge(event: e.MergePass, config: Config) -> str:
     files, pieces = amount(len(event.inputs), "file"), amount(len(event.inputs), "piece")
-    share = f"reducer {event.partition}'s share of " * (event.side == "map" and config.reducers > 1)
+    share = f"reducer {event.partition}'s share of " if event.side == "map" and config.reducers > 1 else ""
     match event.stage:
         case "intermediate":
             limit = f"At most {config.sort_factor:,} files are merged at once"
@@ -282,7 +251,7 @@ def _why_merge(event: e.MergePass, config: Config) -> str:
         case "final" if not event.inputs:
             return f"There are no records for reducer {event.partition}, so there is nothing to merge."
         case "final" if event.side == "map":
-            meet = ", and equal keys meet" * (len(event.inputs) > 1)
+            meet = ", and equal keys meet" if len(event.inputs) > 1 else ""
             return f"A map task must leave just one sorted file, so it merges {share}{files}{meet}."
         case "final":
             return (
@@ -302,5 +271,5 @@ def _merge_written(event: e.MergeWritten, config: Config) -> str:
         return f"The reducer writes {records} to disk, which Spilled Records counts when they are read back."
     if event.stage == "intermediate":
         return f"The pass writes a file of {records}, which joins the others that wait to be merged."
-    share = f" for reducer {event.segment.partition}" * (config.reducers > 1)
+    share = f" for reducer {event.segment.partition}" if config.reducers > 1 else ""
     return f"The merge writes {records}{share} to the map task's output file."

@@ -103,8 +103,8 @@ class ClusterView:
         cluster.counters = [] if board.plain else counting.counters
         return cluster
 
-    def on_wires(self, positions: bytes, keys: int) -> list[list[int]]:
-        """For each of a few keys, how many of its records each wire carries. See `Trace.key_positions`."""
+    def on_wires(self, positions: Sequence[int], keys: int) -> list[list[int]]:
+        """For each key, how many of its records each wire carries. `positions` numbers each record's key."""
         carried = [Counter[int]() for _ in self._wires]
         for wire, ids in self._carried:
             carried[wire].update(map(positions.__getitem__, ids))

@@ -9,6 +9,7 @@ from ... import counters as c
 from ...run import Run
 from ...trace import events as e
 from ...wording import amount, byte_size
+from ..phrases import IN_SHUFFLE, merge_rule
 from .storyboard import Step
 
 
@@ -25,37 +26,41 @@ def describe(kind: str, entries: Sequence[e.Event], counts: Counter[str], run: R
     """`counts` is what the entries add to the counters."""
     tasks = len({entry.task for entry in entries})
     everyone = len(run.spills) if entries[0].side == "map" else run.config.reducers
-    s = "s" * (tasks == 1)
 
-    def who(noun: str) -> str:
+    def they(noun: str, verb: str) -> str:
         if tasks == 1:
-            return f"the {noun}" if everyone == 1 else f"{noun} {entries[0].task:,}"
-        return f"{'the ' * (tasks == everyone)}{tasks:,} {noun}s"
+            return f"the {noun} {verb}s" if everyone == 1 else f"{noun} {entries[0].task:,} {verb}s"
+        return f"{'the ' if tasks == everyone else ''}{tasks:,} {noun}s {verb}"
 
     def records(counter: str) -> str:
         return amount(counts[counter], "record")
 
-    combined = f"turns {records(c.COMBINE_INPUT_RECORDS)} into {records(c.COMBINE_OUTPUT_RECORDS)}"
-    combined *= bool(counts[c.COMBINE_INPUT_RECORDS])
+    turns = f"turns {records(c.COMBINE_INPUT_RECORDS)} into {records(c.COMBINE_OUTPUT_RECORDS)}"
+    combined = turns if counts[c.COMBINE_INPUT_RECORDS] else ""
     match kind:
         case "map":
-            lines = counts[c.MAP_INPUT_RECORDS]
-            reads = f"read{s} {amount(lines, 'line')} and " * bool(lines)
-            then = ", each a key with a value" if plain else ", to wait in memory"
-            then = then if run.config.reducers else ": with no reducers, that is the result"
-            emits = f"emit{s} {records(c.MAP_OUTPUT_RECORDS)}{then * bool(counts[c.MAP_OUTPUT_RECORDS])}"
-            return Step("map", "Map", f"{who('mapper').capitalize()} {reads}{emits}.")
+            caption = f"{they('mapper', 'emit').capitalize()} {records(c.MAP_OUTPUT_RECORDS)}"
+            if counts[c.MAP_INPUT_RECORDS]:
+                caption += f" from {amount(counts[c.MAP_INPUT_RECORDS], 'line')}"
+            if not run.config.reducers:
+                caption += ": with no reducers, that is the result"
+            elif counts[c.MAP_OUTPUT_RECORDS]:
+                caption += ", each a key with a value" if plain else ", to wait in memory"
+            return Step("map", "Map", f"{caption}.")
         case "spill":
-            ended = [entry.reason == "end of input" for entry in entries if isinstance(entry, e.SpillWritten)]
-            why = ["the buffer runs out of room"] * (not all(ended)) + ["the input ends"] * any(ended)
-            work = f"{who('map task')} write{s} {amount(len(ended), 'sorted spill')} to disk"
-            when = f"As {' or '.join(why) or 'the disk fills'}"
-            caption = f"{when}, {work}{combined and f', and on the way the combiner {combined}'}."
-            return Step("spill", "Spill", caption, "combine" if combined else "plain")
+            reasons = [entry.reason for entry in entries if isinstance(entry, e.SpillWritten)]
+            why = {
+                "the input ends" if r == "end of input" else "the buffer runs out of room" for r in reasons
+            }
+            work = f"{they('map task', 'write')} {amount(len(reasons), 'sorted spill')} to disk"
+            caption = f"As {' or '.join(sorted(why)) or 'the disk fills'}, {work}"
+            if combined:
+                return Step(
+                    "spill", "Spill", f"{caption}, and on the way the combiner {combined}.", "combine"
+                )
+            return Step("spill", "Spill", f"{caption}.")
         case "merge" if plain:
-            left = sum(
-                part.records for done in entries if isinstance(done, e.MapDone) for part in done.segments
-            )
+            left = sum(s.records for done in entries if isinstance(done, e.MapDone) for s in done.segments)
             emitted = amount(run.counters[c.MAP_OUTPUT_RECORDS], "record")
             caption = f"Before anything is sent, the combiner turns {emitted} into {amount(left, 'record')}."
             return Step("merge", "Combine", caption, "combine")
@@ -64,11 +69,14 @@ def describe(kind: str, entries: Sequence[e.Event], counts: Counter[str], run: R
         case "shuffle":
             return _shuffle(entries, run, plain, combined)
         case "group":
-            work = f"sort{s} what has arrived, so each key's values lie together"
-            return Step("reduce", "Group", f"{who('reducer').capitalize()} {work}.")
-    gets = f"get{s} {amount(counts[c.REDUCE_INPUT_GROUPS], 'key')}, each with all of its values"
-    results = amount(counts[c.REDUCE_OUTPUT_RECORDS], "result")
-    return Step("reduce", "Reduce", f"{who('reducer').capitalize()} {gets}, and emit{s} {results}.")
+            sort = they("reducer", "sort").capitalize()
+            return Step("reduce", "Group", f"{sort} what has arrived, so each key's values lie together.")
+    keys, results = (
+        amount(counts[c.REDUCE_INPUT_GROUPS], "key"),
+        amount(counts[c.REDUCE_OUTPUT_RECORDS], "result"),
+    )
+    turn = they("reducer", "turn").capitalize()
+    return Step("reduce", "Reduce", f"{turn} {keys}, each with all of its values, into {results}.")
 
 
 def _merge(entries: Sequence[e.Event], run: Run, combined: str) -> Step:
@@ -78,27 +86,27 @@ def _merge(entries: Sequence[e.Event], run: Run, combined: str) -> Step:
         return Step("merge", "Map done", "No map task has several spills, so there is nothing to merge.")
     merges = f"{merging:,} map tasks each merge their" if merging > 1 else "One map task merges its"
     caption = f"{'The map task merges its' if len(run.spills) == 1 else merges} spills into one file"
-    least = amount(run.config.min_spills_for_combine, "spill")
     if again:
         where = f"in the {again:,} with" if again < merging else "with"
+        least = amount(run.config.min_spills_for_combine, "spill")
         caption += f", and {where} {least} or more the combiner runs again: it {combined}."
         return Step("merge", "Combine again", caption, "combine")
-    return Step(
-        "merge", "Merge", caption + f", with no combiner: that takes {least}" * bool(run.job.combiner) + "."
-    )
+    if run.job.combiner:
+        caption += f", and nothing is combined: {merge_rule(run.config)}"
+    return Step("merge", "Merge", f"{caption}.")
 
 
 def _shuffle(entries: Sequence[e.Event], run: Run, plain: bool, combined: str) -> Step:
     segments = [entry.segment for entry in entries if isinstance(entry, e.Fetch)]
     sent, emitted = sum(segment.records for segment in segments), run.counters[c.MAP_OUTPUT_RECORDS]
-    size = f" ({byte_size(sum(segment.stored_bytes for segment in segments))})" * (not plain)
+    size = "" if plain else f" ({byte_size(sum(segment.stored_bytes for segment in segments))})"
     caption = f"{amount(sent, 'record')}{size} {'crosses' if sent == 1 else 'cross'} the network"
     if sent != emitted and run.finished:
         caption += f", where {emitted:,} would without the combiner"
     elif run.config.reducers > 1 and not (run.job.partitioner or run.job.combiner):
         caption += ", and all records of one key go to the same reducer"
     else:
-        caption += f" to the reducer{'s' * (run.config.reducers > 1)}"
+        caption += " to the reducers" if run.config.reducers > 1 else " to the reducer"
     if combined and not plain:
-        caption += f"; as a reducer's memory fills, the combiner runs there too, and {combined}"
+        caption += f". {IN_SHUFFLE}: it {combined}"
     return Step("shuffle", "Shuffle", f"{caption}.")

@@ -9,13 +9,12 @@ from typing import Any, Literal, get_args
 from ...errors import SimulatorError
 from ...run import Run
 from ...wording import brief
-from ..key.layout import KeyLayout, key_layout, keyless_layout
+from ..key.layout import KeyLayout, KeyStep, key_layout
 from ..keys import RunKeys, distinct
 from ..labels import label
-from ..theme import OTHER
 from .cluster import ClusterView
 from .stops import Stop
-from .stories import relatives, story
+from .stories import add_stories, keys_with_stories
 from .storyboard import Step, Storyboard, View
 from .task_records import TaskRecords
 from .task_totals import MOST_KEYS, TaskTotals
@@ -24,9 +23,6 @@ MOST_EVENTS = 20_000
 """A run with more is zoomed out."""
 MOST_RECORDS = 30_000
 """So is one whose combiner emits very many records in few calls."""
-MENU_KEYS = 250
-STORY_COST, SPILL_COST, ALL_STORIES_COST = 12_000, 60, 2_000_000
-"""In the time that a key's story takes to pass one record. Keys get stories until about 0.5 s is spent."""
 FEW_STEPS = 150
 
 Start = int | Literal["end"] | Stop | None
@@ -59,27 +55,27 @@ class Playback:
     ) -> Storyboard:
         run, keys, stops = self.run, self.keys_to_follow(follow, predict), _stops(predict)
         self._check(view, bool(stops) or isinstance(start, Stop), plain=plain, ring=ring, code=code)
-        most = MOST_KEYS if self.zoomed_out else MENU_KEYS
-        offered = distinct([*keys, *self.run_keys.most_telling(most)], most)
-        positions, run_keys = run.trace.key_positions(offered), self.run_keys
-        steps = (
-            TaskTotals(run, run_keys, offered, positions) if self.zoomed_out else TaskRecords(run, run_keys)
-        )
+        steps: TaskTotals | TaskRecords
+        if self.zoomed_out:
+            offered = distinct([*keys, *self.run_keys.most_telling(MOST_KEYS)], MOST_KEYS)
+            positions = run.trace.key_positions(offered)
+            steps = TaskTotals(run, self.run_keys, offered, positions)
+        else:
+            offered = keys_with_stories(self.run_keys, keys)
+            steps = TaskRecords(run, self.run_keys)
         board = steps.storyboard()
-        numbers = list(map(steps.key_number, offered))
+        # The plain form has no key view, so only its still needs a story.
+        numbers = add_stories(steps, offered[:1] if plain else offered, len(keys))
+        numbers = list(map(steps.key_number, offered)) if plain else numbers
         board.plain, board.ring, board.follow = plain, ring, numbers[0] if keys else None
         board.menu = numbers if self.zoomed_out else sorted(numbers, key=lambda key: board.keys[key].label)
         board.questions = sorted((stop.ask(run, board) for stop in stops), key=lambda asked: asked.before)
 
         cluster = ClusterView(run, board)
         cluster.build()
-        for number, records in zip(numbers, cluster.on_wires(positions, len(offered))):
-            board.keys[number].on_wires = records
-        cost = STORY_COST + run.trace.record_count + SPILL_COST * sum(map(len, run.spills))
-        stories = 1 if plain else max(1, len(keys), ALL_STORIES_COST // cost)
-        layouts = [key_layout(run, key) for key in offered[:stories]]
-        for key, number, layout in zip(offered, numbers, layouts):
-            board.keys[number].story = story(layout, relatives(run, key, number, board.records))
+        key_numbers = positions if self.zoomed_out else [record.key for record in board.records]
+        for key, records in zip(board.keys, cluster.on_wires(key_numbers, len(board.keys))):
+            key.on_wires = records
 
         in_detail = bool(stops) or start not in (None, "end")
         board.view = "cluster" if plain else view or self._suiting_view(board, in_detail, follow is not None)
@@ -87,8 +83,8 @@ class Playback:
         # A still shows the step that was named, or else as much as may be known.
         event = len(run.trace) if start is None else board.view_steps[board.start].event
         event = min([event, *(question.before - 1 for question in board.questions)])
-        shown = (layouts[0], board.keys[numbers[0]].colour) if layouts else (keyless_layout(run), OTHER)
-        board._still = lambda: _still(run, *shown, event)
+        layout = board.keys[numbers[0]].story if numbers else None
+        board._still = lambda: _still(run, layout or key_layout(run, None), event)
         return board
 
     def _check(self, view: object, has_stops: bool, **switches: object) -> None:
@@ -111,7 +107,7 @@ class Playback:
             return "task"
         return "key" if board.follow is not None and (key_named or self.run_keys.wrong) else "cluster"
 
-    def _step_number(self, steps: Sequence[Step], start: object) -> int:
+    def _step_number(self, steps: Sequence[Step | KeyStep], start: object) -> int:
         """Negative numbers count from the end, as in a list."""
         last = len(steps) - 1
         if isinstance(start, Stop):
@@ -124,10 +120,10 @@ class Playback:
         raise SimulatorError(f'start is {label(start, 40)}. Make it "end" or a step from 0 to {last:,}.')
 
 
-def _still(run: Run, layout: KeyLayout, colour: str, event: int) -> bytes:
+def _still(run: Run, layout: KeyLayout, event: int) -> bytes:
     from ..key.figure import layout_still  # Only this needs matplotlib.
 
-    return layout_still(run, layout, colour, event)
+    return layout_still(run, layout, event)
 
 
 def _stops(predict: Stop | Sequence[Stop] | None) -> Sequence[Stop]:

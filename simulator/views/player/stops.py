@@ -11,6 +11,7 @@ from ...run import Run
 from ...trace import events as e
 from ...wording import amount, brief
 from ..labels import label
+from ..phrases import quoted
 from . import captions
 from .storyboard import Question, Storyboard
 
@@ -84,9 +85,7 @@ def _question(run: Run, index: int) -> Question:
     event = run.trace[index]
     if isinstance(event, e.Call):
         function = "combiner" if isinstance(event, e.Combine) else "reducer"
-        about = (
-            "has no more keys" if event.whole_run else f"gets these values for {captions.quoted(event.key)}"
-        )
+        about = "has no more keys" if event.whole_run else f"gets these values for {quoted(event.key)}"
         text = f"Next, the {function} {about}. What will it emit?"
         with_keys = " ".join(label(pair, WHOLE_WIDTH) for pair in event.output)
         accepted = [captions.emitted(event, len(event.outputs), WHOLE_WIDTH), with_keys or "none"]

@@ -1,39 +1,39 @@
-"""The key view: a key's layout, with what the player needs beside it."""
+"""The key view: a story for each key that the player offers."""
 
+from itertools import chain
 from typing import Any
 
-from ...run import Run
-from ..key.layout import KeyLayout
-from .storyboard import Phase, Record, Step, Story, Tone
+from ..key.layout import Builder
+from ..keys import RunKeys, distinct
+from .task_steps import TaskSteps
 
-PHASES: dict[str, Phase] = {"Spills": "spill", "Merge": "merge", "Shuffle": "shuffle", "Reduce": "reduce"}
-
-
-def story(layout: KeyLayout, relatives: list[int]) -> Story:
-    since = {box: number for number, step in enumerate(layout.steps) for box in step.boxes}
-    steps = [_step(layout, number) for number in range(len(layout.steps))]
-    return Story(layout.columns, layout.boxes, layout.arrows, steps, since, relatives)
+MOST_STORIES = 1_000
+MOST_STORY_RECORDS = 100_000
+"""In all stories together. A record may be in many, as when one call emits a top ten."""
+LOSS_SEARCH_RECORDS, RECORDS_PER_SEARCH = 2_000_000, 20_000
+"""Finding where an answer was lost replays the reducer. It is done for 100 keys, and fewer in a large run."""
 
 
-def relatives(run: Run, key: Any, number: int, records: list[Record]) -> list[int]:
-    """Of the records that are drawn, those that have a part in a key's story under another key."""
-    if not records:
-        return []
-    told = run.trace.story(key)
-    stages = *told.spills, *told.merges, *told.shuffles, *told.reduces
-    outputs = (call.outputs.ids for stage in stages for call in stage.calls if not call.whole_run)
-    return sorted(record for record in told.ids.union(*outputs) if records[record].key != number)
+def keys_with_stories(run_keys: RunKeys, followed: list[Any]) -> list[Any]:
+    results = (key for key, _ in run_keys.run.output)
+    return distinct(chain(followed, run_keys.most_telling(MOST_STORIES), results), MOST_STORIES)
 
 
-def _step(layout: KeyLayout, number: int) -> Step:
-    step = layout.steps[number]
-    if number == 0:
-        return Step("map", "Map", step.caption, "plain", step.seconds, -1)
-    boxes = [layout.boxes[box] for box in step.boxes]
-    phase, combines = PHASES.get(layout.columns[boxes[0].column], "done"), boxes[0].kind == "combined"
-    title = "Result" if phase == "done" else phase.capitalize()
-    if combines:
-        title = "Combine again" if boxes[0].times_combined > 1 else "Combine"
-    tone: Tone = next((box.mark for box in boxes if box.mark), "combine" if combines else "plain")
-    caption = f"{step.caption} {layout.note}".strip() if phase == "done" else step.caption
-    return Step(phase, title, caption, tone, step.seconds, step.event)
+def add_stories(steps: TaskSteps, keys: list[Any], followed: int) -> list[int]:
+    """Returns the numbers of the keys that got one. The first few keys are `followed`, and always do."""
+    board, trace, numbers = steps.board, steps.trace, list[int]()
+    searches = LOSS_SEARCH_RECORDS // (RECORDS_PER_SEARCH + trace.record_count)
+    has_few_keys = len(steps.run_keys.counts) <= MOST_STORIES
+    least = len(keys) if board.zoomed_out and has_few_keys else max(1, followed)
+    for key, story in zip(keys, trace.stories(keys, least, MOST_STORY_RECORDS)):
+        layout = Builder(steps.run_keys, key, story, len(numbers) < followed or searches > 0).layout()
+        if layout.boxes[-1].mark == "wrong":
+            searches -= 1
+        numbers.append(number := steps.key_number(key))
+        board.keys[number].story = layout
+        if not board.zoomed_out:
+            stages = *story.spills, *story.merges, *story.shuffles, *story.reduces
+            outputs = (call.outputs.ids for stage in stages for call in stage.calls if not call.whole_run)
+            related = story.ids.union(*outputs)
+            board.keys[number].relatives = sorted(r for r in related if board.records[r].key != number)
+    return numbers

@@ -7,12 +7,12 @@ is how a change of view finds the same moment.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ...trace.events import Side
-from ..key import layout as key_layout
+from ..key.layout import KeyLayout, KeyStep
 
 NEVER = 1 << 30
 """A step that does not come."""
@@ -254,24 +254,14 @@ class Cluster:
 
 
 @dataclass
-class Story:
-    columns: list[str]
-    boxes: list[key_layout.Box]
-    arrows: list[tuple[int, int]]
-    steps: list[Step]
-    since: dict[int, int]
-    """For each box, the step that reveals it."""
-    relatives: list[int]
-    """The records of other keys that became this one's, or came of it."""
-
-
-@dataclass
 class Key:
     label: str
     name: str
     """A longer label, by which the key is also known again in the next run."""
     colour: str
-    story: Story | None = None
+    story: KeyLayout | None = None
+    relatives: list[int] = field(default_factory=list)
+    """The records of other keys that became this one's, or came of it."""
     on_wires: list[int] = field(default_factory=list)
     """How many of its records each of the cluster's wires carries."""
 
@@ -315,11 +305,12 @@ class Storyboard:
     _still: Callable[[], bytes] = bytes
 
     @property
-    def view_steps(self) -> list[Step]:
+    def view_steps(self) -> Sequence[Step | KeyStep]:
         """Those of the view that it opens in."""
         story = None if self.follow is None else self.keys[self.follow].story
-        steps = {"cluster": self.cluster.steps, "key": story and story.steps}.get(self.view)
-        return list(steps or self.steps)
+        if self.view == "key" and story:
+            return story.steps
+        return self.cluster.steps if self.view == "cluster" else self.steps
 
     def still(self) -> bytes:
         return self._still()

@@ -6,6 +6,7 @@ from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e
 from ...wording import byte_size
+from .. import labels
 from ..keys import RunKeys
 from ..labels import label, labels_apart
 from . import captions
@@ -38,7 +39,7 @@ class TaskRecords(TaskSteps):
     def storyboard(self) -> Storyboard:
         records = self.trace.records(range(self.trace.record_count))
         for key, value, combined in zip(records.keys, records.values, self.trace.times_combined):
-            short, whole = captions.short(value), label(value, self._whole_width)
+            short, whole = labels.short(value), label(value, self._whole_width)
             self.board.records.append(Record(self.key_number(key), short, whole * (whole != short), combined))
         self.add(captions.opening(self.run, zoomed_out=False))
         for index, event in enumerate(self.trace):

@@ -13,7 +13,8 @@ from ...run import Run
 from ...trace import events as e
 from ...wording import amount, byte_size
 from ..keys import RunKeys
-from ..labels import labels_apart
+from ..labels import labels_apart, short
+from ..phrases import IN_SHUFFLE
 from . import captions
 from .ring import limit_for
 from .storyboard import Bar, Ring, Storyboard, Table, TaskStep
@@ -151,9 +152,7 @@ class TaskTotals(TaskSteps):
         title = f"combiner, in the {entry.phase}"
         self._table(title, ("records in", "value out"), self._codes_of(entry.inputs), entry.outputs)
         in_merge = entry.phase == "merge"
-        why = (
-            captions.why_combine_again(self.run, entry.task) if in_merge else captions.WHY_COMBINE_IN_SHUFFLE
-        )
+        why = captions.why_combine_again(self.run, entry.task) if in_merge else IN_SHUFFLE
         return TaskStep(
             entry.phase, "Combine again", f"{why}: it turns {given} into {amount(made, 'record')}.", "combine"
         )
@@ -167,7 +166,7 @@ class TaskTotals(TaskSteps):
 
         def outcome(row: int) -> str:
             if (records := codes.count(row)) == 1:
-                return captions.short(self.trace.records([made[codes.index(row)]]).values[0])
+                return short(self.trace.records([made[codes.index(row)]]).values[0])
             return f"{records:,} records" if records else ""
 
         counts = [given.count(row) for row in rows]

@@ -2,9 +2,18 @@
 
 const ROOMY_ROWS = 5;
 
+// Python counts a line's characters, where a string's own indexes would count an emoji twice.
+function drawStoryLine(line, words = []) {
+  const cuts = [0, ...words.flat()];
+  const pieces = cuts.map((cut, at) => [...line].slice(cut, cuts[at + 1]).join(""));
+  return div(
+    "story-line",
+    pieces.map((piece, at) => (at % 2 ? span("story-word", piece) : piece)),
+  );
+}
+
 function drawStoryBox(scene, story, number) {
-  const { kind, title, lines, full, mark, times_combined: times, column, row, rows } = story.boxes[number];
-  const since = story.since[number];
+  const { kind, title, lines, words, full, mark, times_combined, since, column, row, rows } = story.boxes[number];
   const opens = full.length > 0 && since <= scene.step;
   const classes = [
     "story-box",
@@ -23,25 +32,20 @@ function drawStoryBox(scene, story, number) {
     classes,
     attributes,
     title && div("story-title", title),
-    lines.map((line) => div("story-line", line)),
-    kind === "combined" && badge(times),
+    lines.map((line, at) => drawStoryLine(line, words[at])),
+    kind === "combined" && badge(times_combined),
   );
   const style = `grid-area: ${row + 2} / ${column + 1} / span ${rows}`;
   return html("div", "story-cell", { style }, box);
 }
 
 const keyView = {
-  steps: ({ key, board }) => key?.story?.steps ?? [{ ...board.steps[0], title: "No story", caption: "" }],
+  steps: ({ key, board }) => key?.story?.steps ?? [{ ...board.steps[0], title: "Choose a key", caption: "" }],
   counters: () => [],
 
   draw(scene) {
     const story = scene.key?.story;
-    if (!scene.key) return div("hint", "Choose a key to follow.");
-    if (!story)
-      return div(
-        "hint",
-        `This run is large. For the story of ${scene.key.label}, name it in Player(run, follow=…).`,
-      );
+    if (!story) return div("hint", "Choose a key from Follow, or name any other in Player(run, follow=…).");
     const columns = story.columns.map((title, column) => [
       html("div", ["heading", "heading-title"], { style: `grid-area: 1 / ${column + 1}` }, title),
       numbersWhere(story.boxes, (box) => box.column === column).map((box) => drawStoryBox(scene, story, box)),
@@ -59,7 +63,7 @@ const keyView = {
     scrollTo(picture, grid.querySelector(".clp-current"));
     if (grid.matches(".clp-stacked")) return;
     const box = (number) => grid.querySelector(`[data-story-box="${number}"]`);
-    const arrows = story.arrows.filter(([, to]) => story.since[to] <= scene.step);
+    const arrows = story.arrows.filter(([, to]) => story.boxes[to].since <= scene.step);
     drawCurves(
       grid,
       arrows.map(([from, to]) => ({ from: box(from), to: box(to), classes: "arrow", width: 0.16 })),

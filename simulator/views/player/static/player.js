@@ -117,7 +117,7 @@ class Player {
   setKey(follow) {
     const { board } = this;
     this.follow = follow;
-    const relatives = new Set(this.key?.story?.relatives);
+    const relatives = new Set(this.key?.relatives);
     this.isLit = (id) => board.records[id].key === follow || relatives.has(id);
     this.litLines = new Set(
       numbersWhere(board.records, (_, id) => this.isLit(id)).map((id) => board.records[id].line),

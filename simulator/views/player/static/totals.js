@@ -12,7 +12,7 @@ function drawBars(scene, task) {
   const start = clamp(current - (current % MOST_BARS), 0, Math.max(0, bars.length - MOST_BARS));
   const page = bars.slice(start, start + MOST_BARS);
   const tallest = Math.max(1, ...page.map((bar) => Math.max(bar.records, bar.written)));
-  const keys = [...board.menu].sort((a, b) => (b === follow) - (a === follow));
+  const keys = [...board.keys.keys()].sort((a, b) => (b === follow) - (a === follow));
   const shapes = page.slice(0, current + 1 - start).map((bar, number) => {
     const [x, width] = [number + 0.09, 0.82];
     const part = (classes, from, to, fill) =>
@@ -66,7 +66,7 @@ function gauge(share) {
 }
 
 function drawTable(scene, table) {
-  const rows = scene.board.menu.map((key) => {
+  const rows = scene.board.keys.map((_, key) => {
     const [given, made, wrong] = table.rows[key];
     const chip = keyChip(scene, key, [key === scene.follow && "lit"], () => scene.choose(key));
     return [div(null, chip), div(null, given), div(wrong && "verdict", made, wrong && ` ✗ ${wrong}`)];
