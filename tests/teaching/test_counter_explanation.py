@@ -98,6 +98,7 @@ def doubling(key, values):
     yield from [(key, sum(values)), (key, 0)]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from([None, jobs.total, jobs.each, jobs.at_least_two, doubling]),

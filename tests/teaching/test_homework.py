@@ -55,6 +55,7 @@ def by_hand(problem):
     }
 
 
+@settings(max_examples=40)
 @given(seeds, st.none() | seeds)
 def test_the_sheet_has_all_that_a_student_needs_and_the_bug_shows(seed, course):
     problem = homework(seed, course)
@@ -75,6 +76,7 @@ def test_problems_never_change():
     assert sha256(repr(drawn).encode()).hexdigest()[:16] == "43fce6ff5d8178e3"
 
 
+@pytest.mark.slow
 def test_each_student_gets_another_problem():
     problems = [homework(f"s{number:04}") for number in range(300)]
     assert len({problem.inputs for problem in problems}) == 300

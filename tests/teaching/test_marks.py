@@ -199,6 +199,16 @@ def test_another_students_id_does_not_replace_their_work(options, note):
     assert all(row["mark"] == "" and note in row["notes"] for row in marks.values())
 
 
+def test_a_later_submission_with_a_mistyped_id_is_not_passed_over():
+    rows = [
+        ["Timestamp", "Email", "Student ID", *NAMES],
+        ["2027-01-20", "ada@example.org", "007", *ONE_WRONG],
+    ]
+    rows.append(["2027-01-21", "ada@example.org", "070", *answers("070")])
+    marks = marks_for(rows, "--class-list", "class.csv")
+    assert marks["007"]["mark"] == "" and "fit homework('070')" in marks["007"]["notes"]
+
+
 def test_gradescope_cuts_short_the_row_of_a_student_who_sent_nothing():
     rows = [["Name", "SID", "Status", "Submission Time", *(f"Question {n} Response" for n in range(1, 9))]]
     rows += [["Turing, Alan", "008", "Missing"], ["Ada", "007", "Graded", "", *RIGHT]]

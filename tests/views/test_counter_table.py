@@ -56,6 +56,7 @@ def check_arithmetic(run):
             assert term(said["Map output materialized bytes"], "record") == seen["records"]
 
 
+@pytest.mark.slow
 def test_the_arithmetic_is_true_of_every_recorded_run():
     for case in CASES[:180]:
         check_arithmetic(replay(case))

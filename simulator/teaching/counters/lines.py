@@ -11,6 +11,7 @@ SOURCE = re.compile(
     r"|[ |]*((?:job |run |step )?\d+) *[|\t]\s*[a-z]"
 )
 """What grep puts before a line of one of several files, or a job's number in a table's first column."""
+COMMENT = re.compile(r"(?<=\d)[ \t*]*(?:<|//|#|←|--+>? ?[^\W\d]).*")
 CELL_LINES = re.compile(r"^([^\d\n]+)((?:\n\s*\d[\d, \t]*$)+)", re.MULTILINE)
 """A browser may copy a table with each cell on a line of its own."""
 PIECE = re.compile(
@@ -28,18 +29,15 @@ def _json_row(counter: re.Match[str]) -> str:
     return f"\n{SIDES_HEADER if len(values) == 3 else ''}\n{row}\n" if name and values else counter[0]
 
 
+EMPHASIS = r"\x1b\[[\d;]*m|\*\*|_(?<!\w_)_*|__*\b|`|</?(?:b|strong|em|code|pre)>|\\(?=[_*=.$-])"
 MARKUP = [
-    (
-        r"\x1b\[[\d;]*m|\*\*|_(?<!\w_)_*|__*\b|`|</?(?:b|strong|em|code|pre)>|[\u200b\ufeff]|\\(?=[_*=.$-])",
-        "",
-    ),
+    (EMPHASIS + "|[\u200b\ufeff]", ""),
     (r"&nbsp;|[^\S\t\n ]", " "),
     ("[“”]", '"'),
     (r"\n *>[> ]*", "\n"),
     (r"│|┃|&(?<= &)|</t[dh]>\s*(?:<t[dh]\b[^<>]{0,200}>)?|<t[dh]\b[^<>]{0,200}>", "|"),
     (r"<(?i:/?(?:br|p|div|li|tr))\b[^<>]{0,200}>|\\\\(?!\S)", "\n"),
     (r"Map\s+Reduce\s+Total", f"\t{SIDES_HEADER}"),
-    (r"(?<=\d)[ \t*]*(?:<|//|#|←|--+>? ?[^\W\d]).*", ""),  # A comment after a number.
     # A group's title in JSON and in Hadoop 1's history files, and a counter in the latter.
     (r'"counterGroupName"\s*:\s*"([^"]*)"(?:\s*,\s*"counter"\s*:)?|\{\([^()]*\)\(([^()]*)\)', r"\n\1\2\n"),
     (r"\[\(([^()]*)\)\((?:\\.|[^()\\])*\)\((-?\d+)\)\]", r"\n\1=\2\n"),
@@ -51,7 +49,7 @@ def plain_lines(text: str) -> list[str]:
     for markup, plain in MARKUP:
         text = re.sub(markup, plain, text)
     text = re.sub(r"\{[^{}]*\}", _json_row, text)
-    text = "\n".join(line for line in text.split("\n") if line.strip())
+    text = "\n".join(COMMENT.sub("", line) for line in text.split("\n") if line.strip())
     text = CELL_LINES.sub(lambda row: row[1] + re.sub(r"\s*\n\s*", "\t", row[2]), text)
     return _names_first(_column_by_column(_source_by_source(text.split("\n"))))
 
@@ -59,8 +57,8 @@ def plain_lines(text: str) -> list[str]:
 def _source_by_source(lines: list[str]) -> list[str]:
     found = [source[1] or source[2] for source in map(SOURCE.match, lines) if source]
     sources = {name: [f"Counters from {name}"] for name in found}
-    numbers_rows = len(sources) == len(found) and all(map(str.isdecimal, found))
-    if len(sources) < 2 or numbers_rows:
+    only_counts_rows = len(sources) == len(found) and all(map(str.isdecimal, found))
+    if len(sources) < 2 or only_counts_rows:
         return lines
     names, others = "|".join(map(re.escape, sources)), []
     for line in lines:
@@ -75,14 +73,16 @@ def _column_by_column(lines: list[str]) -> list[str]:
     """Dumps stand side by side if two columns have the same counter."""
     rows = [list(PIECE.finditer(line.replace("\t", " \t").expandtabs().rstrip())) for line in lines]
     full = [row for row in rows if len(row) > 1 and all(KNOWN_NAME.search(p[0].lower()) for p in row)]
-    width = max(map(len, full), default=1)
+    if not full:
+        return lines
+    width = max(map(len, full))
     starts = [max(row[at].start() for row in full if len(row) == width) for at in range(width - 1)]
     columns = [["Counters for a column"] for _ in range(width)]
     for row in rows:
         for at, piece in enumerate(row):
             columns[at if len(row) == width else bisect_left(starts, piece.start())].append(piece[0])
-    names = [set(KNOWN_NAME.findall("\n".join(column).lower())) for column in columns[: 2 * len(starts)]]
-    return [line for column in columns for line in column] if names and names[0] & names[1] else lines
+    left, right = (set(KNOWN_NAME.findall("\n".join(column).lower())) for column in columns[:2])
+    return [line for column in columns for line in column] if left & right else lines
 
 
 def _names_first(lines: list[str]) -> list[str]:

@@ -81,10 +81,10 @@ class _Marker:
             typed = Student(joined(one.cells, headers), joined(one.cells, names))
             if not self.listed and not NOBODY.fullmatch(plain_seed(typed.seed)):
                 known.setdefault(plain_seed(typed.seed), typed)
-            if student := known.get(plain_seed(typed.seed)):
-                for named in {student} | self._named_in(one):
-                    submissions.setdefault(named, []).append(one)
-            else:
+            students = {known.get(plain_seed(typed.seed)), *self._named_in(one)}
+            for student in filter(None, students):
+                submissions.setdefault(student, []).append(one)
+            if not any(students):
                 unknown.append(self._row(typed, [f"Row {one.row:,} is not marked: unknown student."]))
         self.id_digits = max((len(one.seed) for one in submissions if one.seed.isdecimal()), default=0)
         yield from (self._marked(student, own) for student, own in submissions.items())
@@ -112,7 +112,7 @@ class _Marker:
         doubts = [
             f"Unreadable answer to {name}: {brief(marked.answers[name])}." for name in feedback.unreadable
         ]
-        doubts += self._doubts_of_rows(problem, own, latest)
+        doubts += self._doubts_of_rows(problem, own, in_order=latest is not None)
         if other := self._better_problem(problem, student, marked):
             doubts.append(f"The answers fit {other.call} better than {problem.call}.")
         points = {name: int(got) for name, got in feedback.right.items() if got is not None}
@@ -122,19 +122,16 @@ class _Marker:
         marks = {"mark": "" if doubts else right, "right": right, **points}
         return self._row(student, notes + doubts) | marks | dict.fromkeys(feedback.unreadable, "unreadable")
 
-    def _doubts_of_rows(
-        self, problem: Problem, own: list[Submission], latest: Submission | None
-    ) -> Iterator[str]:
+    def _doubts_of_rows(self, problem: Problem, own: list[Submission], in_order: bool) -> Iterator[str]:
         for one in own:
             if len(named := self._named_in(one)) > 1:
                 yield f"Row {one.row:,} names both {' and '.join(sorted(brief(s.seed) for s in named))}."
         if len({(_right(problem, one), *problem.check(**one.answers).unreadable) for one in own}) > 1:
             rows = f"Rows {', '.join(str(one.row) for one in own)} earn different marks"
-            if not latest:
+            columns = zip(*(one.names for one in own))
+            if not in_order:
                 yield f"{rows}, and the sheet does not show which is the latest."
-            elif any(
-                len(set(names) - {""} - self.directory.keys()) > 1 for names in zip(*(o.names for o in own))
-            ):
+            elif any(len(set(names) - {"", *self.directory}) > 1 for names in columns):
                 yield f"{rows}, and may be from different people."
 
     def _better_problem(self, problem: Problem, student: Student, marked: Submission) -> Problem | None:
