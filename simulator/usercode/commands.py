@@ -41,7 +41,7 @@ PLAIN_BYTES = bytes(set(range(256)) - set(b"\t\n\r"))
 SHOWN_LINES, SHOWN_ERROR_LINES, ERROR_LINE_BYTES = 8, 40, 1000
 TUNING = "spill_percent", "min_spills_for_combine", "sort_factor", "reduce_memory_bytes"
 JOB = "local1_0001"
-COUNTER = re.compile(r"reporter:counter:([^,]*),([^,]*),([-+]?\d+)\s*")
+COUNTER = re.compile(r"reporter:counter:([^,]*),([^,]*),([-+]?\d+),*\s*")
 PYTHON_2 = re.compile(
     r"Missing parentheses in call to|Did you mean .print|exception types must be parenthesized"
     r"|name '(xrange|unicode|raw_input|long|basestring)' is not|no attribute '(iteritems|itervalues|has_key)'"
@@ -200,7 +200,8 @@ class CommandRunner(Runner):
                     raise ScriptFailed("keeps printing on standard error. Is it in an endless loop?")
 
     def _remembered_or_started(self, size: int) -> Iterator[Printed | Ended]:
-        (memory, remembering), variables, key = _REMEMBERING.get(), self._variables(), None
+        memory, remembering = _REMEMBERING.get()
+        variables, key = self._variables(), None
         if remembering and size < MIB:
             key = *self._arguments, self._folder, *os.environ.items(), *variables.items(), *self._input()
         if key in memory.finished:

@@ -87,7 +87,9 @@ def first_line(script: Path) -> bytes:
 def _interpreter(script: Path) -> list[str]:
     line = first_line(script)
     if not line.startswith(b"#!"):
-        return [sys.executable] if script.suffix == ".py" else [] if os.access(script, os.X_OK) else ["sh"]
+        if script.suffix == ".py":
+            return [sys.executable]
+        return [] if b"\0" in line or sys.platform == "win32" else ["sh"]  # As Java runs a text file.
     if b"\r" in line:
         raise ScriptFailed(
             f"has Windows line ends (CRLF), so on a cluster the #! line of {script.name} names a "

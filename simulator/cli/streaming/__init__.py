@@ -19,13 +19,13 @@ from ...job import Runners
 from ...run import Run
 from ...simulation import simulate
 from ...trace.progress import SHOWS_BAR
+from ...usercode.processes import stop_all
 from . import notes, paths
 from . import properties as p
 from .arguments import parse
 from .jobs import job_of
 
 JOB_FAILED, REFUSED = 1, 2
-GZIP = "org.apache.hadoop.io.compress.GzipCodec"
 NOT_FOUND = re.compile("No such file|No module named|not found|can.?t open|cannot open|(not|neither) in /")
 
 
@@ -35,9 +35,9 @@ def main(arguments: Sequence[str]) -> int:
         for name in "SIGTERM", "SIGHUP", "SIGQUIT":  # Scripts are stopped too, as on Ctrl+C.
             if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
                 undo.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
-        undo.callback(
-            SHOWS_BAR.reset, SHOWS_BAR.set(sys.stderr.isatty())
-        )  # In a log, it would bury the rest.
+        bar = SHOWS_BAR.set(sys.stderr.isatty())  # In a log, it would bury the messages.
+        undo.callback(SHOWS_BAR.reset, bar)
+        undo.callback(stop_all)
         try:
             options = parse(arguments)
             _print_notes(notes.on_options(options))
@@ -59,12 +59,6 @@ def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) 
     output, properties = paths.local_path(options.output or ""), p.Properties(options)
     if not options.check:
         refuse_existing(output)
-    if properties.is_(p.COMPRESS, "true"):
-        p.java_class(properties.get(p.CODEC, "DefaultCodec"), GZIP)
-    if properties.is_(p.COMPRESS_MAP_OUTPUT, "true") and "." not in (
-        codec := properties.get(p.MAP_CODEC, GZIP)
-    ):
-        p.java_class(codec, f"org.apache.hadoop.io.compress.{codec}")
     files = load(list(paths.input_paths(options, properties.is_(p.RECURSIVE, "true"))))
     if options.html:
         paths.check_html(options.html, [*(f.path for f in files if f.path), *(s for s, _ in sent.values())])

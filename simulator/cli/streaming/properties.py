@@ -24,6 +24,7 @@ JOB_NAME, MOST_COUNTERS = "mapreduce.job.name", "mapreduce.job.counters.max"
 RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
 COMPRESS_MAP_OUTPUT, MAP_CODEC = "mapreduce.map.output.compress", "mapreduce.map.output.compress.codec"
 COMPRESS, CODEC = (f"mapreduce.output.fileoutputformat.compress{end}" for end in ("", ".codec"))
+CODECS = "org.apache.hadoop.io.compress."
 
 SETTINGS = {s.name: s.metadata["properties"] for s in fields(Config) if s.name not in ("api", "split_bytes")}
 NEW_NAMES = {old: new for new, *others in SETTINGS.values() for old in others} | {
@@ -87,6 +88,10 @@ class Properties(dict[str, str]):
         reducers = "0" if options.reducer == "NONE" else options.numReduceTasks
         flags = {REDUCES: reducers, PARTITIONER: options.partitioner}
         self.update((name, value) for name, value in flags.items() if value is not None)
+        if self.is_(COMPRESS, "true"):
+            java_class(self.get(CODEC, "DefaultCodec"), f"{CODECS}GzipCodec")
+        if self.is_(COMPRESS_MAP_OUTPUT, "true") and "." not in self.get(MAP_CODEC, CODECS):
+            java_class(self[MAP_CODEC], CODECS + self[MAP_CODEC])
 
     def is_(self, name: str, truth: str) -> bool:
         return self.get(name, "").strip().lower() == truth
@@ -113,10 +118,11 @@ class Properties(dict[str, str]):
         """These properties, changed so that they give `config`, but for a buffer that is not whole MiB."""
         changed = {name: value for name, value in self.items() if name not in FROM_CONFIG}
         for setting, (name, *_) in SETTINGS.items():
-            value = getattr(config, setting)
-            if value != getattr(Config(), setting) and setting != "buffer_bytes":
+            if (value := getattr(config, setting)) == getattr(Config(), setting):
+                continue
+            if setting != "buffer_bytes":
                 changed[name] = str(value)
-            elif value != getattr(Config(), setting) and value % MIB == 0:
+            elif value % MIB == 0:
                 changed[name] = str(value // MIB)
         if config.split_bytes < input_bytes:  # The only size that Hadoop honours on a single machine.
             changed[BLOCK_BYTES] = str(config.split_bytes)
