@@ -1,5 +1,5 @@
 // What is wrong with the player's picture: text that is small, faint, cut off, broken in a number or on top of
-// other text, and anything that scrolls sideways. `also` selects nodes that must not be there.
+// other text, and anything that outgrows its frame. `also` selects nodes that must not be there.
 (also) => {
   const player = document.querySelector(".clp-player");
   const found = [];
@@ -33,7 +33,8 @@
     if (!text.data.trim() || node.closest("option, title, .clp-spoken")) continue;
     if (!node.checkVisibility({ visibilityProperty: true })) continue;
     const style = getComputedStyle(node);
-    if (parseFloat(style.fontSize) < 13) fault("small");
+    // Text may shrink only once all is folded.
+    if (parseFloat(style.fontSize) < (node.closest('[data-room="0"]') ? 9 : 13)) fault("small");
     const lights = [light(colour(style.color)), light(behind(node))];
     if (Math.max(...lights) / Math.min(...lights) < 4.5) fault("faint");
     for (const { index, 0: digits } of text.data.matchAll(
@@ -43,7 +44,7 @@
         fault("broken");
     }
     for (const rect of rectsOf(text)) {
-      // What a column has scrolled away can be scrolled back, and is on top of nothing.
+      // What a card has scrolled away can be scrolled back, and is on top of nothing.
       let [top, bottom] = [rect.top, rect.bottom];
       for (let outer = node; outer !== document.body; outer = outer.parentElement) {
         const { display, overflowY, backgroundColor, opacity } = getComputedStyle(outer);
@@ -67,10 +68,14 @@
   for (const node of [
     document.documentElement,
     player,
-    ...player.querySelectorAll(".clp-picture, .clp-content"),
+    ...player.querySelectorAll(".clp-picture, .clp-code, .clp-content"),
   ]) {
     if (node.scrollWidth > node.clientWidth) found.push(`scrolls sideways: ${node.className}`);
+    const mayScroll = innerWidth < 504 && !player.firstChild.contains(node);
+    const isPage = node === document.documentElement && !player.closest(".clp-page");
+    if (node.scrollHeight > node.clientHeight && !mayScroll && !isPage)
+      found.push(`too tall: ${node.className}`);
   }
   if (also && player.querySelector(also)) found.push(`has ${also}`);
   return found.map((fault) => `${player.dataset.view} step ${player.dataset.step}, ${fault}`);
-}
+};

@@ -118,9 +118,12 @@ def test_a_click_on_a_machine_opens_its_task_where_every_file_can_be_reached(sho
     page = show(run, start="end")
     page.get_by_role("button", name="map 1").click()
     assert page.get_attribute(".clp-player", "data-view") == "task"
-    while (more := page.locator(".clp-column-disk .clp-content > .clp-more")).count():
-        more.first.click()
-    assert len(texts(page, ".clp-column-disk .clp-box")) == len(run.spills[1]) + 1 > 20
+    files = set(texts(page, ".clp-column-disk .clp-box-title"))
+    for more in page.locator(".clp-column-disk .clp-content > .clp-more").all():
+        more.click()
+        files |= set(texts(page, ".clp-details .clp-box-title"))
+        page.keyboard.press("Escape")
+    assert len(files) == len(run.spills[1]) + 1 > 20
 
 
 def test_values_that_are_left_out_are_one_click_away(show):

@@ -77,7 +77,7 @@ def test_nothing_is_cut_off_faint_or_on_top_of_anything(show, seed):
     run = random_run(rng)
     asks = run.finished and run.config.reducers and run.output and len(run.trace) < 5000 and seed % 3 == 0
     options = {"plain": True} if seed % 8 == 7 else {"predict": Stop("reduce")} if asks else {}
-    page = show(run, size=SIZES[seed % len(SIZES)], **options)
+    page = show(run, size=SIZES[seed % len(SIZES)], code=seed % 4 != 0, ring=seed % 5 == 0, **options)
     page.emulate_media(color_scheme=rng.choice(["light", "dark"]))
     found = []
     if "predict" in options:

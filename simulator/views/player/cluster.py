@@ -45,6 +45,8 @@ class Work:
     """The records in its map output, or those that it has fetched."""
     size: int = 0
     emitted: list[int] = field(default_factory=list)
+    """Since its last spill, if spills are shown."""
+    spilled: list[int] = field(default_factory=list)
     records: list[int] = field(default_factory=list)
     groups: list[int] = field(default_factory=list)
 
@@ -57,6 +59,8 @@ class ClusterView:
         self._maps = sum(task.side == "map" for task in board.tasks)
         self._wires: dict[tuple[int, int], int] = {}
         self._carried: list[tuple[int, Sequence[int]]] = []
+        self._steps: dict[int, int] = {}
+        """For the place in the trace at which an entry of its outline is over, the step that shows it."""
         self._calls_of: dict[int, list[int]] = defaultdict(list)
         for step in board.steps:
             if step.phase == "reduce" and step.call is not None and board.calls[step.call].key is not None:
@@ -87,6 +91,7 @@ class ClusterView:
             for index, entry in stages[stage]:
                 machine = self._machine_of[task := self._task(entry)]
                 reached[task] = index
+                self._steps.setdefault(index, len(cluster.steps))
                 by_machine[machine].update(entry.counts or None)
                 self._take_in(works[machine], entry)
             counts, entries = Counter[str](), [entry for _, entry in stages[stage]]
@@ -101,7 +106,13 @@ class ClusterView:
             )
         add(board.steps[-1])
         cluster.counters = [] if board.plain else counting.counters
+        for question in board.questions:
+            # The first stage gives no answer away, and before it the machines are empty.
+            question.cluster_step = max(2, self.step_of(question.before))
         return cluster
+
+    def step_of(self, event: int) -> int:
+        return self._steps[min(index for index in self._steps if index >= event)]
 
     def on_wires(self, positions: Sequence[int], keys: int) -> list[list[int]]:
         """For each key, how many of its records each wire carries. `positions` numbers each record's key."""
@@ -192,10 +203,13 @@ class ClusterView:
             case e.Mapped() | e.Ran(phase="reduce"):
                 work.emitted += entry.outputs[drawn]
             case e.SpillStart():
-                work.held = entry.held_bytes * (entry.reason != "oversize record")
+                work.held = entry.held_bytes if entry.reason != "oversize record" else 0
             case e.SpillWritten():
                 work.held = 0
                 work.spills.append(entry.output_records)
+                work.spilled += [record for segment in entry.segments for record in segment.ids[drawn]]
+                if not self._board.plain:
+                    work.emitted = work.emitted[:-1] if entry.reason == "oversize record" else []
             case e.MapDone() | e.Fetch():
                 segments = entry.segments if isinstance(entry, e.MapDone) else [entry.segment]
                 work.passed_on = (work.passed_on or 0) + sum(segment.records for segment in segments)
@@ -213,7 +227,7 @@ class ClusterView:
             amounts = [] if number is None else [amount(number, noun)]
             return Part(title, amounts, records=ids.copy(), active=busy in kinds)
 
-        sizes = [byte_size(work.size)] * (work.passed_on is not None and not plain)
+        sizes = [] if plain or work.passed_on is None else [byte_size(work.size)]
         if self._cluster.machines[machine].side == "reduce":
             fetched = so_far("Fetched", work.passed_on, "record", work.records, "shuffle", "group")
             fetched.amounts += sizes
@@ -229,14 +243,19 @@ class ClusterView:
             emitted = so_far(title, number, "record", work.emitted, "map")
             return [lines, emitted, output] if buffer and self._run.job.combiner else [lines, emitted]
         output.amounts += sizes
-        held = Part("Buffer", [byte_size(work.held)], fill=work.held / buffer.size, active=busy == "map")
-        spills = [amount(len(work.spills), "spill"), amount(sum(work.spills), "record")] * bool(work.spills)
-        return [lines, held, Part("Disk", spills, files=len(work.spills), active=busy == "spill"), output]
+        held = so_far("Buffer", None, "record", work.emitted, "map")
+        held.amounts, held.fill = [byte_size(work.held)], work.held / buffer.size
+        disk = so_far(
+            "Disk", len(work.spills) or None, "spill", [] if work.records else work.spilled, "spill"
+        )
+        if work.spills:
+            disk.amounts.append(amount(sum(work.spills), "record"))
+        return [lines, held, disk, output]
 
     def _sent(self, works: list[Work]) -> str:
         reducers = [work for work, machine in zip(works, self._cluster.machines) if machine.side == "reduce"]
         if all(work.passed_on is None for work in reducers):
             return ""
         records = amount(sum(work.passed_on or 0 for work in reducers), "record")
-        size = f", {byte_size(sum(work.size for work in reducers))}" * (not self._board.plain)
-        return f"{records} sent{size}"
+        size = byte_size(sum(work.size for work in reducers))
+        return f"{records} sent" if self._board.plain else f"{records} sent, {size}"

@@ -13,6 +13,7 @@ from ..key.layout import KeyLayout, KeyStep, key_layout
 from ..keys import RunKeys, distinct
 from ..labels import label
 from .cluster import ClusterView
+from .code import Code
 from .stops import Stop
 from .stories import add_stories, keys_with_stories
 from .storyboard import Step, Storyboard, View
@@ -55,6 +56,7 @@ class Playback:
     ) -> Storyboard:
         run, keys, stops = self.run, self.keys_to_follow(follow, predict), _stops(predict)
         self._check(view, bool(stops) or isinstance(start, Stop), plain=plain, ring=ring, code=code)
+        source = Code(run) if code else None
         steps: TaskTotals | TaskRecords
         if self.zoomed_out:
             offered = distinct([*keys, *self.run_keys.most_telling(MOST_KEYS)], MOST_KEYS)
@@ -62,8 +64,9 @@ class Playback:
             steps = TaskTotals(run, self.run_keys, offered, positions)
         else:
             offered = keys_with_stories(self.run_keys, keys)
-            steps = TaskRecords(run, self.run_keys)
+            steps = TaskRecords(run, self.run_keys, source)
         board = steps.storyboard()
+        board.listings = source.listings if source else []
         # The plain form has no key view, so only its still needs a story.
         numbers = add_stories(steps, offered[:1] if plain else offered, len(keys))
         numbers = list(map(steps.key_number, offered)) if plain else numbers
@@ -79,6 +82,8 @@ class Playback:
 
         in_detail = bool(stops) or start not in (None, "end")
         board.view = "cluster" if plain else view or self._suiting_view(board, in_detail, follow is not None)
+        if isinstance(start, Stop) and board.view == "cluster":
+            start = cluster.step_of(start.find(run))
         board.start = self._step_number(board.view_steps, start or 0)
         # A still shows the step that was named, or else as much as may be known.
         event = len(run.trace) if start is None else board.view_steps[board.start].event

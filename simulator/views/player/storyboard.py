@@ -46,6 +46,8 @@ class Question:
     """Each way to write the answer, with every digit."""
     choices: list[str] = field(default_factory=list)
     call: int | None = None
+    cluster_step: int = 0
+    """The step of the cluster view that holds that event."""
 
 
 @dataclass
@@ -90,6 +92,29 @@ class Line:
     whole: str
     task: int
     since: int
+
+
+# The code
+
+
+@dataclass
+class Listing:
+    """The source of a function, a method or a script."""
+
+    role: str
+    name: str
+    lines: list[str]
+    is_script: bool
+    _parameters: Sequence[str] = ()
+    _yields: dict[int, range] = field(default_factory=dict)
+    """For the line of its file on which a `yield` starts, its places among `lines`."""
+
+
+@dataclass
+class Running:
+    listing: int
+    lit: list[int]
+    arguments: list[str]
 
 
 # The task view
@@ -166,6 +191,7 @@ class TaskStep(Step):
     boxes: list[int] = field(default_factory=list)
     """Those at work."""
     call: int | None = None
+    running: Running | None = None
     followed_seconds: float = 0
     """How long it stays if its call is on the followed key."""
     table: int | None = None
@@ -204,7 +230,6 @@ class Part:
     title: str
     amounts: list[str] = field(default_factory=list)
     fill: float | None = None
-    files: int = 0
     records: list[int] = field(default_factory=list)
     groups: list[int] = field(default_factory=list)
     """The reducer's calls, drawn without what they emit."""
@@ -281,6 +306,7 @@ class Storyboard:
     """The keys that are offered for following."""
     questions: list[Question] = field(default_factory=list)
     cluster: Cluster = field(default_factory=Cluster)
+    listings: list[Listing] = field(default_factory=list)
 
     tasks: list[Task] = field(default_factory=list)
     buffer: Buffer | None = None

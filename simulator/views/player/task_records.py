@@ -11,6 +11,7 @@ from ..keys import RunKeys
 from ..labels import label, labels_apart
 from . import captions
 from .boxes import Boxes
+from .code import Code
 from .ring import Filling
 from .storyboard import Call, Line, Record, Storyboard, TaskStep
 from .task_steps import TaskSteps
@@ -22,9 +23,9 @@ FIRST_COMBINE_SECONDS, COMBINE_AGAIN_SECONDS, REDUCE_SECONDS = 2, 5, 2.5
 
 
 class TaskRecords(TaskSteps):
-    def __init__(self, run: Run, run_keys: RunKeys) -> None:
+    def __init__(self, run: Run, run_keys: RunKeys, code: Code | None) -> None:
         super().__init__(run, run_keys, zoomed_out=False)
-        self._boxes = Boxes(self)
+        self._code, self._boxes = code, Boxes(self)
         self._filling = Filling(self.board)
         self._whole_width = min(WHOLE_WIDTH, ALL_WHOLE_WIDTH // (len(self.trace) + 1))
         self._files: dict[str, int] = {}
@@ -51,6 +52,7 @@ class TaskRecords(TaskSteps):
                 self._call(event, step)
             else:
                 step.boxes = self._map_side(event) if event.side == "map" else self._reduce_side(event)
+            step.running = self._code.running(event) if self._code else None
             self.add(step)
         self._end()
         return self.board

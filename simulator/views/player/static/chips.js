@@ -2,6 +2,7 @@
 // Views draw from a `scene`, which is the player: its storyboard, step, followed key and actions.
 
 const MORE_AT_A_CLICK = 200;
+const ROOM_FOR_FIRST = 12;
 
 // A dot for each time that a record has been through the combiner.
 function badge(times) {
@@ -11,8 +12,8 @@ function badge(times) {
 }
 
 function keyChip(scene, key, classes, onclick, ...more) {
-  const { label, name, colour } = scene.board.keys[key];
-  const attributes = { style: `--clp-key: ${colour}`, title: name, onclick };
+  const { label, name, colour: own } = scene.board.keys[key];
+  const attributes = { style: `--clp-key: ${own}`, title: name, onclick };
   return html("span", ["chip", ...classes], attributes, span("key", label), ...more);
 }
 
@@ -53,28 +54,35 @@ function* around(centre, length) {
   }
 }
 
-// Draws the places in `first`, and up to `most` in all around `centre`. Each gap is a button that fills it.
-function someOf(scene, name, length, { first = [], centre = 0, most, noun }, draw) {
-  const chosen = new Set(first);
+// Draws the places in `first`, and up to `most` in all around `centre`, as far as the scene has room.
+// Each gap is a button that shows what is in it.
+function someOf(scene, length, { first = [], centre = 0, most, noun }, draw) {
+  const chosen = new Set(first.slice(0, Math.max(1, ROOM_FOR_FIRST * scene.room)));
+  const room = Math.floor(most * scene.room);
   for (const at of around(centre, length)) {
-    if (chosen.size >= most && length > most + 1) break;
+    if (chosen.size >= room && length > room + 1) break;
     chosen.add(at);
-  }
-  for (const from of scene.opened.get(name) ?? []) {
-    for (let at = from; at < Math.min(length, from + MORE_AT_A_CLICK); at++) chosen.add(at);
   }
   const nodes = [];
   let next = 0;
   for (const at of [...[...chosen].sort((a, b) => a - b), length]) {
-    const [from, left] = [next, at - next];
-    if (left)
-      nodes.push(
-        button("more", () => scene.open(name, from), `+${noun ? amount(left, noun) : commas(left)}`),
-      );
+    if (at > next) nodes.push(gap(scene, next, at, noun, draw));
     if (at < length) nodes.push(draw(at));
     next = at + 1;
   }
   return nodes;
+}
+
+function gap(scene, from, to, noun, draw) {
+  const open = () => {
+    const end = Math.min(to, from + MORE_AT_A_CLICK);
+    const items = Array.from({ length: end - from }, (_, at) => draw(from + at));
+    const rest = end < to && gap(scene, end, to, noun, draw);
+    scene.details.tell(amount(to - from, `more ${noun ?? "record"}`), [
+      div(noun ? "content" : "chips", items, rest),
+    ]);
+  };
+  return button("more", open, `+${noun ? amount(to - from, noun) : commas(to - from)}`);
 }
 
 // The few of these places that lie nearest to `centre`.

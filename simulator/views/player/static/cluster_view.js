@@ -1,9 +1,8 @@
 // The cluster view: map tasks on the left, reducers on the right, and the network between them.
 
-const MOST_FILE_ICONS = 6;
+const CHIPS_IN_A_PART = 16;
 const MOST_WIRE_LABELS = 16;
 const [THINNEST_WIRE, WIDEST_WIRE] = [0.2, 1.5];
-const ROOMY_MACHINES = 3;
 
 function drawGroup(scene, number) {
   const call = scene.board.calls[number];
@@ -17,46 +16,33 @@ function drawGroup(scene, number) {
   );
 }
 
-// The plain form is about the records. The full one has room for them only on a lone machine.
-function drawPart(scene, machine, part, name, alone) {
-  const { board } = scene;
+// When room is short, a part that is not at work keeps only the followed key's records.
+function drawPart(scene, machine, part, name) {
+  const { board, room } = scene;
   const { records, groups } = part;
-  const most = board.plain ? 12 : alone && board.records.length <= FEW_RECORDS ? 8 : 0;
-  const shown = most ? records : records.filter(scene.isLit);
-  const room = { first: numbersWhere(shown, scene.isLit).slice(0, 3), most: most || 3 };
-  const chips = someOf(scene, name, shown.length, room, (at) => drawRecord(scene, shown[at]));
-  const lines =
-    part.shows_lines && most ? numbersWhere(board.lines, (line) => machine.tasks.includes(line.task)) : [];
+  const most = part.active || room >= 0.5 ? CHIPS_IN_A_PART : 0;
+  const lines = numbersWhere(board.lines, (line) => part.shows_lines && machine.tasks.includes(line.task));
+  const first = numbersWhere(records, scene.isLit).slice(0, 3);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
-  const icons = Array.from({ length: Math.min(part.files, MOST_FILE_ICONS) }, () => span("file"));
+  const chips = [
+    someOf(scene, records.length, { first, most }, (at) => drawRecord(scene, records[at])),
+    someOf(scene, groups.length, { first: followed, most }, (at) => drawGroup(scene, groups[at])),
+  ];
+  const amounts = part.amounts.map((text) => span("amount", text));
   return html(
     "div",
-    ["part", part.active && "active", (records.length || groups.length || lines.length) && most && "roomy"],
+    ["part", part.active && "active", records.length + groups.length + lines.length > 0 && room && "roomy"],
     { "data-box": name },
-    div(
-      "amounts",
-      span("muted", part.title),
-      part.amounts.map((text) => span("amount", text)),
-    ),
+    div("amounts", span("muted", part.title), amounts),
     part.fill !== null && gauge(part.fill),
-    part.files > 0 && div("files", icons, part.files > MOST_FILE_ICONS && "…"),
-    someOf(scene, `${name} lines`, lines.length, { most: 3, noun: "line" }, (at) =>
-      drawLine(scene, lines[at]),
-    ),
-    div(
-      "chips",
-      chips,
-      someOf(scene, `${name} groups`, groups.length, { first: followed, most }, (at) =>
-        drawGroup(scene, groups[at]),
-      ),
-    ),
+    room > 0 && someOf(scene, lines.length, { most: 4, noun: "line" }, (at) => drawLine(scene, lines[at])),
+    room > 0 && div("chips", chips),
   );
 }
 
 function drawMachine(scene, number) {
   const { cluster, plain } = scene.board;
   const machine = cluster.machines[number];
-  const alone = cluster.machines.filter(({ side }) => side === machine.side).length === 1;
   const parts = cluster.steps[scene.step].parts[number];
   const open = (event) =>
     event.target.closest(".clp-chip, .clp-more, .clp-line") || scene.actions.openTask(machine.tasks[0]);
@@ -68,7 +54,7 @@ function drawMachine(scene, number) {
     name,
     div(
       "parts",
-      parts.map((part, at) => drawPart(scene, machine, part, `${number} ${at}`, alone)),
+      parts.map((part, at) => drawPart(scene, machine, part, `${number} ${at}`)),
     ),
   );
 }
@@ -92,16 +78,12 @@ const clusterView = {
     if (!reducers.length) return div(["cluster", "no-network"], heading("Map"), senders);
     const own = scene.key?.on_wires.reduce((sum, records) => sum + records, 0);
     const legend = sent && [
-      legendEntry("sent", sent),
+      legendEntry("accent", sent),
       own > 0 && legendEntry("followed", `${commas(own)} of them for “${scene.key.label}”`),
-      wires.some((wire) => wire.emitted > wire.sent) && legendEntry("saved", "saved by the combiner"),
+      wires.some((wire) => wire.emitted > wire.sent) && legendEntry("edge", "saved by the combiner"),
     ];
     return div(
-      [
-        "cluster",
-        Math.max(maps.length, reducers.length) > ROOMY_MACHINES && "crowded",
-        machines.length === 2 && "pair",
-      ],
+      "cluster",
       ["Map", "Network", "Reduce"].map(heading),
       senders,
       div(

@@ -44,6 +44,7 @@ function show(parent, ...children) {
 const clamp = (number, least, most) => Math.max(least, Math.min(most, number));
 const commas = new Intl.NumberFormat("en-US").format;
 const amount = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
+const colour = (name) => `var(--clp-${name})`;
 const isThere = (thing, step) => thing.since <= step && step < thing.until;
 
 function numbersWhere(items, test) {
@@ -61,13 +62,6 @@ function latest(items, now, timeOf = (item) => item) {
     else high = middle;
   }
   return low - 1;
-}
-
-// Scrolls just far enough from the top to show the node, and never moves the page.
-function scrollTo(scroller, node) {
-  if (!node) return (scroller.scrollTop = 0);
-  const [inner, outer] = [node.getBoundingClientRect(), scroller.getBoundingClientRect()];
-  scroller.scrollTop += Math.min(inner.bottom + 6 - outer.bottom, inner.top - outer.top);
 }
 
 // Lines between nodes that are laid out already. Each is { from, to, classes, width, at }.

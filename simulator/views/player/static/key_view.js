@@ -1,7 +1,5 @@
 // The key view: one key's story, as Python has laid it out.
 
-const ROOMY_ROWS = 5;
-
 // Python counts a line's characters, where a string's own indexes would count an emoji twice.
 function drawStoryLine(line, words = []) {
   const cuts = [0, ...words.flat()];
@@ -50,18 +48,12 @@ const keyView = {
       html("div", ["heading", "heading-title"], { style: `grid-area: 1 / ${column + 1}` }, title),
       numbersWhere(story.boxes, (box) => box.column === column).map((box) => drawStoryBox(scene, story, box)),
     ]);
-    return div(["story", story.boxes.some((box) => box.row >= ROOMY_ROWS) && "tight"], columns);
+    return div("story", columns);
   },
 
-  // Where the columns do not fit side by side, each becomes a row.
   settle(scene, picture) {
     const [story, grid] = [scene.key?.story, picture.firstChild];
     if (!story) return;
-    for (const fallback of ["clp-tight", "clp-stacked"]) {
-      if (grid.scrollWidth > grid.clientWidth) grid.classList.add(fallback);
-    }
-    scrollTo(picture, grid.querySelector(".clp-current"));
-    if (grid.matches(".clp-stacked")) return;
     const box = (number) => grid.querySelector(`[data-story-box="${number}"]`);
     const arrows = story.arrows.filter(([, to]) => story.boxes[to].since <= scene.step);
     drawCurves(

@@ -21,7 +21,7 @@ function animateChips(board, before, after, layer, duration) {
   const timing = { duration, easing: "cubic-bezier(.45, 0, .2, 1)" };
   const origin = layer.getBoundingClientRect();
   const at = (rect, from = origin) => `translate(${rect.x - from.x}px, ${rect.y - from.y}px)`;
-  // A copy flies above the picture, since a column would cut the chip itself off at its edge.
+  // A copy flies above the picture, so that no box covers it on the way.
   const fly = (node, from, to) => {
     const copy = layer.appendChild(node.cloneNode(true));
     const flight = copy.animate({ transform: [at(from), at(to)] }, timing);

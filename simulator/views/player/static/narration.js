@@ -1,5 +1,7 @@
 // Above the picture: the caption, and a card for the call or the question at hand. Below it: the counters.
 
+const TONE_COLOURS = { plain: "accent", skip: "muted", question: "limit" };
+
 function drawCall(scene, call, text, onclick) {
   const key = call.key !== null && keyChip(scene, call.key, []);
   const content = [div("muted", call.title), div("call", key, span("call-text", text))];
@@ -22,6 +24,7 @@ class Narration {
   show(scene, { title, caption, tone, ring_note: ringNote }, call, reply) {
     this.question = null;
     this.node.dataset.tone = tone;
+    this.node.style.setProperty("--clp-tone", colour(TONE_COLOURS[tone] ?? tone));
     this.title.textContent = title;
     const said = reply && [span(["reply", reply.right === false && "missed"], reply.text), " "];
     const note = scene.board.ring && ringNote && ` ${ringNote}`;
@@ -47,8 +50,10 @@ class Narration {
     show(
       this.cards,
       call && drawCall(scene, call, `${callInFull(scene.board, call).given} → ?`),
-      div(
+      html(
+        "div",
         "answer",
+        { tabindex: -1 },
         choices.length ? choices : guess,
         button("button", () => answer(guess.value), "Reveal"),
       ),

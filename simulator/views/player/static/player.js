@@ -26,6 +26,10 @@ class Player {
       play: () => (this.timer ? this.pause() : this.play()),
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen?.()),
       counters: () => this.details.toggleCounters(this.drawCounters(() => true)),
+      code: () => {
+        this.wantsCode = this.code.hidden;
+        this.drawPicture();
+      },
       follow: (key) => this.choose(key),
       openTask: byHand((task) => this.openTask(task)),
     };
@@ -34,7 +38,7 @@ class Player {
     this.timeline = new Timeline(byHand((step) => this.seek(step)));
     this.narration = new Narration();
     this.details = new Details(this.toolbar.buttons.counters);
-    [this.picture, this.flights] = [div("picture"), div("flights")];
+    [this.picture, this.flights, this.code] = [div("picture"), div("flights"), div("code")];
     [this.counters, this.notes] = [div("counters"), div(["notes", "muted"])];
     const frame = div(
       "frame",
@@ -42,7 +46,7 @@ class Player {
       this.timeline.node,
       this.narration.node,
       this.toolbar.taskBar,
-      div("drawing", this.picture, this.flights, this.details.node),
+      div("drawing", this.picture, this.code, this.flights, this.details.node),
       this.counters,
       this.notes,
     );
@@ -76,16 +80,17 @@ class Player {
     this.resizing.disconnect();
   }
 
+  // Never on a question's button, which the next press of Space would answer with.
   focus() {
-    const form = this.asking && this.narration.cards.querySelector("input, button");
-    (form || this.root).focus({ preventScroll: true });
+    const form = this.asking && this.narration.cards.querySelector(".clp-answer");
+    (form ? (form.querySelector("input") ?? form) : this.root).focus({ preventScroll: true });
   }
 
   // A later run keeps the view, the key if one was chosen, and being at the end.
   show(board) {
     const [old, atEnd] = [this.board, this.board && this.step === this.steps.length - 1];
     const kept = this.follow === null ? null : board.keys.findIndex((key) => key.name === this.key?.name);
-    [this.board, this.questions, this.opened, this.visited] = [board, [...board.questions], new Map(), {}];
+    [this.board, this.questions, this.visited] = [board, [...board.questions], {}];
     this.view = old && !board.plain ? this.view : board.view;
     this.root.classList.toggle("clp-plain", board.plain);
     this.notes.textContent = board.notes.join(" ");
@@ -103,9 +108,18 @@ class Player {
     return this.views[this.view].steps(this);
   }
 
+  // The cluster's tasks work side by side, so its questions may come in another order than the trace's.
+  askedAt({ before, cluster_step: clusterStep }) {
+    return this.view === "cluster" ? clusterStep - 1 : Math.max(0, latest(this.steps, before - 1, eventOf));
+  }
+
   // The last step that may be seen: the one before the first open question, or else the end.
   get known() {
-    return Math.max(0, latest(this.steps, (this.questions[0]?.before ?? Infinity) - 1, eventOf));
+    return Math.min(this.steps.length - 1, ...this.questions.map((question) => this.askedAt(question)));
+  }
+
+  get question() {
+    return this.asking && this.questions.find((question) => this.askedAt(question) === this.step);
   }
 
   get resultStep() {
@@ -160,11 +174,6 @@ class Player {
     this.visited = moment ? { cluster: moment } : {};
   }
 
-  open(list, from) {
-    this.opened.set(list, [...(this.opened.get(list) ?? []), from]);
-    this.drawPicture();
-  }
-
   // A click on a chip follows its key, and tells its whole value and the call that made it.
   inspect(id) {
     const record = this.board.records[id];
@@ -177,7 +186,8 @@ class Player {
   }
 
   answer(guess) {
-    const reply = feedback(this.questions.shift(), guess);
+    const reply = feedback(this.question, guess);
+    this.questions.splice(this.questions.indexOf(this.question), 1);
     this.chart();
     // Another question may come before the next step, and must not hide the reply.
     this.seek(Math.min(this.step + 1, this.known), true, reply);
@@ -200,7 +210,6 @@ class Player {
     const moves = animated && Math.abs(step - this.step) === 1 && duration >= QUICKEST_MOTION;
     const before =
       moves && !matchMedia("(prefers-reduced-motion: reduce)").matches && positions(this.picture);
-    if (step !== this.step) this.opened.clear();
     [this.step, this.asking, this.visited] = [step, wanted > known && this.questions.length > 0, {}];
     this.draw(reply);
     if (before) animateChips(this.board, before, positions(this.picture), this.flights, duration);
@@ -255,19 +264,28 @@ class Player {
     return `${this.root.offsetWidth} by ${this.root.offsetHeight}`;
   }
 
-  // While the step stays, so does whatever has been scrolled by hand.
+  // Unless it was asked for, the code gives way to a picture that needs its room.
   drawPicture() {
     const view = this.views[this.view];
-    const scrollers = () => [this.picture, ...this.picture.querySelectorAll(".clp-content")];
-    const tops =
-      this.drawnStep === this.steps[this.step] &&
-      this.size === this.drawnSize &&
-      scrollers().map((node) => node.scrollTop);
+    const fitted = (pane, scales, draw) =>
+      fit(pane, scales, (room) => {
+        this.room = room;
+        return draw(this);
+      });
+    const ems = this.root.clientWidth / parseFloat(getComputedStyle(this.root).fontSize);
+    const wanted = this.wantsCode ?? ems >= WIDTH_FOR_CODE[this.view];
+    this.code.hidden = !(wanted && this.board.listings.length);
+    show(this.code);
     show(this.flights);
-    show(this.picture, view.draw(this));
-    view.settle(this, this.picture);
-    if (tops) scrollers().forEach((node, at) => (node.scrollTop = tops[at]));
-    [this.drawnStep, this.drawnSize] = [this.steps[this.step], this.size];
+    if (!fitted(this.picture, PICTURE_SCALES, view.draw) && !this.code.hidden && !this.wantsCode) {
+      this.code.hidden = true;
+      fitted(this.picture, PICTURE_SCALES, view.draw);
+    }
+    view.settle?.(this, this.picture);
+    if (!this.code.hidden) fitted(this.code, CODE_SCALES, drawCode);
+    this.toolbar.buttons.code.ariaPressed = !this.code.hidden;
+    this.flights.style.fontSize = this.picture.style.fontSize;
+    this.drawnSize = this.size;
   }
 
   drawCounters(test) {
@@ -277,7 +295,7 @@ class Player {
   draw(reply) {
     const { board, step, steps, toolbar, details } = this;
     const { call, task = this.lastTask } = steps[step];
-    if (this.asking) this.narration.ask(this, this.questions[0], (guess) => this.answer(guess));
+    if (this.asking) this.narration.ask(this, this.question, (guess) => this.answer(guess));
     else this.narration.show(this, steps[step], board.calls[call], reply);
     show(
       this.counters,

@@ -16,7 +16,7 @@ function drawLevel({ buffer }, ring) {
       html("div", "next", { style: `width: ${share(ring.next_slot)}` }),
       html("span", "limit", { style: `left: ${share(buffer.soft_limit)}` }),
     ),
-    div("legend", legendEntry("limit", `soft limit, ${buffer.limit_label}`)),
+    div("legend", legendEntry("limit", `soft limit, ${buffer.limit_label}`, "upright")),
   );
 }
 
@@ -29,14 +29,15 @@ function drawRing(board, ring) {
     const [x, y] = [centre.x + distance * Math.sin(angle), centre.y - distance * Math.cos(angle)];
     return `${x.toFixed(2)} ${y.toFixed(2)}`;
   };
-  const arc = (classes, from, to, attributes) => {
+  const stroke = (paint, width, d) =>
+    svg("path", null, { d, style: `stroke: ${paint}`, "stroke-width": width });
+  const arc = (paint, from, to) => {
     const curve = (bytes) => `A ${radius} ${radius} 0 0 1 ${point(bytes, radius)}`;
-    const d = `M ${point(from, radius)} ${curve((from + to) / 2)} ${curve(to)}`;
-    return svg("path", classes, { d, "stroke-width": thickness, ...attributes });
+    return stroke(paint, thickness, `M ${point(from, radius)} ${curve((from + to) / 2)} ${curve(to)}`);
   };
-  const tick = (classes, bytes, reach) => {
-    const d = `M ${point(bytes, radius - thickness / 2 - reach)} L ${point(bytes, radius + thickness / 2 + reach)}`;
-    return svg("path", classes, { d });
+  const tick = (name, width, bytes) => {
+    const reach = thickness / 2 + 1.5 * width;
+    return stroke(colour(name), width, `M ${point(bytes, radius - reach)} L ${point(bytes, radius + reach)}`);
   };
 
   // A record gets an arc of its own only while it is wide enough to see.
@@ -49,24 +50,23 @@ function drawRing(board, ring) {
     "svg",
     null,
     { viewBox: `0 0 ${RING_BOX} ${RING_BOX}`, "aria-hidden": true },
-    svg("circle", "ring-face", { cx: centre.x, cy: centre.y, r: radius, "stroke-width": thickness }),
-    arc("ring-reserve", ring.limit, limitEnd),
-    arc("ring-next", -ring.metadata - ring.next_slot, -ring.metadata),
-    arc("ring-metadata", -ring.metadata, 0),
-    !apart && arc("ring-data", 0, ring.data),
-    records.map(([key, from, to]) => arc("ring-record", from, to, { stroke: board.keys[key].colour })),
-    records.flatMap(([, from], number) => [tick("ring-seam", from, 0), tick("ring-seam", -slot * number, 0)]),
-    tick("ring-limit", ring.limit, 3),
-    tick("ring-limit", limitEnd, 3),
-    tick("ring-equator", 0, 5),
+    arc(colour("edge"), 0, size),
+    arc(colour("spill"), ring.limit, limitEnd),
+    arc(colour("limit"), -ring.metadata - ring.next_slot, -ring.metadata),
+    arc(colour("metadata"), -ring.metadata, 0),
+    !apart && arc(colour("accent"), 0, ring.data),
+    records.map(([key, from, to]) => arc(board.keys[key].colour, from, to)),
+    records.flatMap(([, from], number) => [tick("panel", 1.2, from), tick("panel", 1.2, -slot * number)]),
+    tick("limit", 2.5, ring.limit),
+    tick("limit", 2.5, limitEnd),
+    tick("text", 3, 0),
   );
   const held = div("ring-centre", div("held", ring.held), div("muted", `of ${board.buffer.size_label}`));
-  const names = {
-    data: "data",
-    metadata: "metadata",
-    equator: "equator",
-    limit: `${board.buffer.limit_label} limit`,
-  };
-  const legend = Object.entries(names).map(([name, words]) => legendEntry(name, words));
+  const legend = [
+    legendEntry(apart ? "followed" : "accent", "data"),
+    legendEntry("metadata", "metadata"),
+    legendEntry("text", "equator", "upright"),
+    legendEntry("limit", `${board.buffer.limit_label} limit`, "upright"),
+  ];
   return div(["ring", ring.full && "full"], div("dial", drawing, held), div("legend", legend));
 }

@@ -4,8 +4,6 @@ const CHIPS_IN_A_COLUMN = 44;
 const CHIPS_AT_WORK = 30;
 const MOST_BOXES = 8;
 const MOST_LINES = 7;
-const FEW_RECORDS = 60;
-const NARROWEST_EMS = 48;
 
 // A column with nothing in it gives way: only its name stays.
 function column(name, title, note, active, ...content) {
@@ -23,8 +21,8 @@ function drawLines(scene, task) {
   // Once the mapper is done, the lines worth seeing are the followed key's.
   const lit = reading ? [] : numbersWhere(numbers, (number) => scene.litLines.has(number));
   const centre = reading ? Math.max(0, numbers.indexOf(current)) : (lit[0] ?? 0);
-  const room = { first: lit.slice(0, 4), centre, most: MOST_LINES, noun: "line" };
-  return someOf(scene, "lines", numbers.length, room, (at) => {
+  const first = numbers.length ? [centre, ...lit.slice(0, 4)] : [];
+  return someOf(scene, numbers.length, { first, centre, most: MOST_LINES, noun: "line" }, (at) => {
     const now = reading && numbers[at] === current;
     return drawLine(scene, numbers[at], [
       board.lines[numbers[at]].since > step && "unread",
@@ -46,14 +44,11 @@ function drawBox(scene, number, chips, most) {
       few,
     );
   const first = [...where(scene.isLit, 5), ...where((id) => board.records[id].wrong, 4)];
-  if (most && chips.length) first.push(centre);
+  if (most && chips.length) first.unshift(centre);
   let partition = null;
-  const nodes = someOf(scene, `box ${number}`, chips.length, { first, centre, most }, (at) => {
+  const nodes = someOf(scene, chips.length, { first, centre, most }, (at) => {
     const { record, used } = chips[at];
-    const node = drawRecord(scene, record, [
-      used <= step && "used",
-      changed(chips[at]) === step && at === centre && "latest",
-    ]);
+    const node = drawRecord(scene, record, [used <= step && "used"]);
     const own = board.records[record].partition;
     if (own === null || own === partition || !["buffer", "disk"].includes(box.column)) return node;
     partition = own;
@@ -71,20 +66,15 @@ function drawBoxes(scene, name, tasks) {
   const isShown = (box) => box.column === name && isThere(box, step) && (!tasks || tasks.includes(box.task));
   const numbers = numbersWhere(board.boxes, isShown);
   const chips = numbers.map((number) => board.boxes[number].chips.filter((chip) => isThere(chip, step)));
-  const crowded = chips.reduce((sum, own) => sum + own.length, 0) > CHIPS_IN_A_COLUMN;
+  const crowded = chips.reduce((sum, own) => sum + own.length, 0) > CHIPS_IN_A_COLUMN * scene.room;
   const working = numbers.indexOf(board.steps[step].boxes[0]);
   const centre = working < 0 ? numbers.length - 1 : working;
   const lit = numbersWhere(chips, (own) => own.some((chip) => scene.isLit(chip.record)));
-  const room = {
-    first: [...nearest(lit, centre, MOST_BOXES - 2), centre],
-    centre,
-    most: MOST_BOXES,
-    noun: "file",
-  };
+  const first = [centre, ...nearest(lit, centre, MOST_BOXES - 2)];
   if (!numbers.length) return [];
-  return someOf(scene, name, numbers.length, room, (at) => {
+  return someOf(scene, numbers.length, { first, centre, most: MOST_BOXES, noun: "file" }, (at) => {
     const shared = name === "result" && working < 0 ? Math.ceil(CHIPS_AT_WORK / numbers.length) : 0;
-    const most = !crowded ? Infinity : shared || (at === centre ? CHIPS_AT_WORK : 0);
+    const most = !crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre ? CHIPS_AT_WORK : 0);
     return drawBox(scene, numbers[at], chips[at], most);
   });
 }
@@ -125,27 +115,5 @@ function recordColumns(scene) {
 const taskView = {
   steps: ({ board }) => board.steps,
   counters: ({ board }) => board.counters,
-
-  draw(scene) {
-    const { zoomed_out: zoomedOut, records } = scene.board;
-    return div(
-      ["columns", records.length <= FEW_RECORDS && "few"],
-      (zoomedOut ? totalColumns : recordColumns)(scene),
-    );
-  },
-
-  // Each column scrolls to what is at work in it.
-  settle(scene, picture) {
-    const columns = picture.firstChild;
-    const narrow = columns.clientWidth < NARROWEST_EMS * parseFloat(getComputedStyle(columns).fontSize);
-    columns.classList.toggle("clp-stacked", narrow || columns.scrollWidth > columns.clientWidth);
-    const stacked = columns.matches(".clp-stacked");
-    for (const scroller of stacked ? [picture] : picture.querySelectorAll(".clp-content")) {
-      const find = (selector) => [...scroller.querySelectorAll(selector)].at(-1);
-      const bottom = (node) => node?.getBoundingClientRect().bottom;
-      const atWork = [".clp-box.clp-current", ".clp-line.clp-current", ".clp-box", ".clp-active"];
-      scrollTo(scroller, atWork.map(find).find(Boolean));
-      if (bottom(find(".clp-latest")) > bottom(scroller)) scrollTo(scroller, find(".clp-latest"));
-    }
-  },
+  draw: (scene) => div("columns", (scene.board.zoomed_out ? totalColumns : recordColumns)(scene)),
 };

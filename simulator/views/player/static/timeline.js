@@ -1,6 +1,7 @@
 // The timeline: a slider over bands that show the phases, with a mark for each combine of the followed key.
 
 const NARROWEST_LABELLED_BAND = 3;
+const PHASE_COLOURS = { done: "reduce", unknown: "panel" };
 
 class Timeline {
   constructor(seek) {
@@ -23,7 +24,9 @@ class Timeline {
     if (known < last) runs.push({ phase: "unknown", from: percent(known + 0.5), to: 100 });
     for (const { phase, from, to } of runs)
       outlines[phase] = `${outlines[phase] ?? ""}M${from} 0H${to}V1H${from}z`;
-    const paths = Object.entries(outlines).map(([phase, d]) => svg("path", `phase-${phase}`, { d }));
+    const paths = Object.entries(outlines).map(([phase, d]) =>
+      svg("path", null, { d, style: `fill: ${colour(PHASE_COLOURS[phase] ?? phase)}` }),
+    );
     const labels = runs
       .filter(({ from, to }) => to - from > NARROWEST_LABELLED_BAND)
       .map(({ phase, from, to }) => {

@@ -20,6 +20,7 @@ const KEYS = {
   spill: ["s"],
   combine: ["c"],
   result: ["r"],
+  code: ["v"],
   full: ["f", "F5"],
   cluster: ["1"],
   task: ["2"],
@@ -76,6 +77,7 @@ class Toolbar {
       div(
         ["controls", "push"],
         html("label", null, {}, "Follow ", this.keys),
+        control("code", "Code", "V", "Code"),
         control("counters", "All counters", "open or close", "Counters"),
         control("full", "Full screen", "F"),
       ),
@@ -99,6 +101,7 @@ class Toolbar {
       this.tasks,
       board.tasks.map(({ name }, task) => new Option(name, task)),
     );
+    this.buttons.code.hidden = !board.listings.length;
     const entry = (sign, words) => span("legend-entry", sign, words);
     show(
       this.legend,
@@ -147,7 +150,7 @@ function handleKey(event, actions) {
   // A menu and the guess box keep their own keys, but for those that a presenter steps with.
   const steps =
     key.startsWith("Page") ||
-    (/^Arrow(Left|Right)$/.test(key) && !(target.matches(".clp-guess") && target.value));
+    (/^Arrow(Left|Right)$/.test(key) && !(target.matches(".clp-guess") && target.value.trim()));
   if ((target.matches("select, .clp-guess") && !steps) || (key === " " && target.matches("button"))) return;
   const action = Object.keys(KEYS).find((name) =>
     KEYS[name].includes(key.length === 1 ? key.toLowerCase() : key),

@@ -2,7 +2,11 @@
 
 const MOST_BARS = 60;
 
-const legendEntry = (name, words) => span("legend-entry", span(["swatch", `swatch-${name}`]), words);
+// `shape` is "upright" or "flat" for a line, and nothing for a patch.
+function legendEntry(name, words, shape) {
+  const swatch = html("span", ["swatch", shape], { style: `background: ${colour(name)}` });
+  return span("legend-entry", swatch, words);
+}
 
 function drawBars(scene, task) {
   const { board, step, follow } = scene;
@@ -44,7 +48,7 @@ function drawBars(scene, task) {
     div("muted", `${amount(tallest, "record")}${paged}`),
     div("bars", svg("svg", null, box, shapes)),
     div(["ends", "muted"], span(null, page[0].label), page.length > 1 && span(null, page.at(-1).label)),
-    div("legend", legendEntry("other", "other keys"), legendEntry("written", "records written")),
+    div("legend", legendEntry("edge", "other keys"), legendEntry("text", "records written", "flat")),
   );
 }
 

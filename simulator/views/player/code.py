@@ -1,0 +1,126 @@
+"""The code beside the picture: the job's source, and the lines that emitted each record."""
+
+from __future__ import annotations
+
+import dis
+import inspect
+import os
+import reprlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from textwrap import dedent
+from tokenize import TokenError
+from typing import Any
+
+from ...run import Run
+from ...trace import events as e
+from ...usercode.commands import Command
+from ...usercode.processes import words_of
+from ...usercode.signatures import METHODS, PARAMETERS
+from ...usercode.tracebacks import name_of
+from ..labels import label
+from .second_run import Method, lines_that_emit
+from .storyboard import Listing, Running
+
+MOST_SCRIPT_BYTES, ARGUMENT_WIDTH = 50_000, 100
+SHORT = reprlib.Repr()
+SHORT.maxlist = SHORT.maxtuple = 8
+SHORT.maxstring = SHORT.maxother = 10 * ARGUMENT_WIDTH  # `label` does the cutting, which spares numbers.
+
+
+class Code:
+    """Tell it the trace's events in order, and it says what is running at each."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.listings: list[Listing] = []
+        self._numbers: dict[Method, int] = {}
+        for role in METHODS if run.config.reducers else ["mapper"]:
+            part = getattr(run.job, role)
+            for name in METHODS[role], "cleanup":
+                function = getattr(part, name, None) if inspect.isclass(part) else part
+                if name == "cleanup" and function is part:  # What a script prints last is its own too.
+                    if (role, METHODS[role]) in self._numbers:
+                        self._numbers[role, name] = len(self.listings) - 1
+                elif listing := _listing(role, function, inspect.isclass(part)):
+                    self._numbers[role, name] = len(self.listings)
+                    self.listings.append(listing)
+
+    def running(self, event: e.Event) -> Running | None:
+        match event:
+            case e.Read():
+                return self._call(("mapper", "map"), event.line[1:], 0)
+            case e.Cleanup():
+                return self._call(("mapper", "cleanup"), (), 0)
+            case e.MapOutput() | e.Output():
+                line = event.record.line
+                return self._call(("mapper", "map" if line else "cleanup"), line[1:] if line else (), 1)
+            case e.Call():
+                role = "combiner" if isinstance(event, e.Combine) else "reducer"
+                if event.whole_run:
+                    return self._call((role, "cleanup"), (), len(event.outputs))
+                return self._call((role, "reduce"), (event.key, event.values), len(event.outputs))
+        return None
+
+    def _call(self, method: Method, arguments: Sequence[Any], records: int) -> Running | None:
+        if method not in self._numbers:
+            return None
+        listing = self.listings[self._numbers[method]]
+        emitters: list[Any] = list(listing._yields)[:records]
+        if len(listing._yields) > 1:
+            emitters = list(islice(self._emitters.get(method, ()), records))
+        lit = {line for emitter in emitters for line in listing._yields.get(emitter, ())}
+        if records and not lit and not listing.is_script:
+            lit = set(range(len(listing.lines)))
+        texts = (label(SHORT.repr(argument), ARGUMENT_WIDTH) for argument in arguments)
+        named = [f"{name} = {text}" for name, text in zip(listing._parameters, texts)]
+        return Running(self._numbers[method], sorted(lit), named)
+
+    @cached_property
+    def _emitters(self) -> dict[Method, Iterator[int | None]]:
+        """Needed only by a function that yields in several places."""
+        wanted = [
+            method for method, number in self._numbers.items() if len(self.listings[number]._yields) > 1
+        ]
+        return {method: iter(lines) for method, lines in lines_that_emit(self._run, wanted).items()}
+
+
+def _listing(role: str, part: Any, is_method: bool) -> Listing | None:
+    if isinstance(part, Command):
+        return _script(role, part)
+    function: Any = inspect.unwrap(part.func if isinstance(part, partial) else part)
+    try:
+        function = function if hasattr(function, "__code__") else function.__call__
+        code = function.__code__
+        lines, first = inspect.getsourcelines(code)
+    except (AttributeError, OSError, SyntaxError, TokenError):
+        return None
+    if code.co_name.strip("<>") not in "".join(lines):  # Its file has been edited since it was imported.
+        return None
+    places = (step.positions for step in dis.get_instructions(code) if step.opname == "YIELD_VALUE")
+    yields = {
+        place.lineno: range(place.lineno - first, place.end_lineno - first + 1)
+        for place in places
+        if place and place.lineno and place.end_lineno
+    }
+    parameters = inspect.signature(part).parameters.values()
+    names = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    if is_method:
+        del names[:1]
+    text = dedent("".join(lines).expandtabs(4)).splitlines()
+    return Listing(role, name_of(function), text, False, names or PARAMETERS[role], yields)
+
+
+def _script(role: str, command: Command) -> Listing:
+    """The first text file that the command names, or else the command itself."""
+    for word in words_of(command.line):
+        path = Path(command.folder, word).expanduser()
+        if os.path.isfile(path):
+            with path.open("rb") as file:
+                data = file.read(MOST_SCRIPT_BYTES)
+            if b"\0" not in data:
+                text = data.decode("utf-8-sig", "replace").expandtabs(4)
+                return Listing(role, path.name, text.splitlines(), is_script=True)
+    return Listing(role, "command", command.line.splitlines(), is_script=True)

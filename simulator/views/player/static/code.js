@@ -1,0 +1,40 @@
+// The code beside the picture: the job's functions, with the lines that emit lit in the one that is running.
+
+const [LINES_RUNNING, LINES_AT_REST] = [40, 8];
+// Unless it is asked for, the code is shown only in a player that is this many ems wide.
+const WIDTH_FOR_CODE = { task: 54, key: 68, cluster: 76 };
+
+// A step that stands for many calls has no one line to light.
+function runningAt({ board, steps, step, question }) {
+  if (question) {
+    const asked = board.steps.find(({ call }) => call !== null && call === question.call);
+    return asked?.running && { ...asked.running, lit: [] };
+  }
+  const { running, phase, tone } = steps[step];
+  if (running !== undefined && !board.zoomed_out) return running;
+  const role = tone === "combine" ? "combiner" : { map: "mapper", reduce: "reducer" }[phase];
+  return step > 0 && { listing: board.listings.findIndex((each) => each.role === role), lit: [] };
+}
+
+function drawListing(scene, number, running) {
+  const { role, name, lines } = scene.board.listings[number];
+  const { lit = [], arguments: given = [] } = running || {};
+  const values = given.map((text) => div("argument", text));
+  const most = running ? LINES_RUNNING : LINES_AT_REST;
+  const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, noun: "line" };
+  const drawn = someOf(scene, lines.length, choice, (at) => {
+    const style = `--clp-indent: ${Math.max(0, lines[at].search(/\S/))}ch`;
+    const line = html("div", ["source", lit.includes(at) && "emits"], { style }, lines[at]);
+    return [line, at === lit.at(-1) && values];
+  });
+  const title = div("box-title", span("muted", role), " ", name);
+  return div(["listing", running && "running"], title, drawn, !lit.length && values);
+}
+
+function drawCode(scene) {
+  const running = runningAt(scene);
+  const listings = scene.board.listings.map((_, number) =>
+    drawListing(scene, number, running?.listing === number && running),
+  );
+  return column("code", "Code", "", false, listings);
+}
