@@ -68,7 +68,7 @@
   for (const node of [
     document.documentElement,
     player,
-    ...player.querySelectorAll(".clp-picture, .clp-code, .clp-content"),
+    ...player.querySelectorAll(".clp-picture, .clp-code, .clp-content, [data-part]"),
   ]) {
     if (node.scrollWidth > node.clientWidth) found.push(`scrolls sideways: ${node.className}`);
     const mayScroll = innerWidth < 504 && !player.firstChild.contains(node);
@@ -78,4 +78,4 @@
   }
   if (also && player.querySelector(also)) found.push(`has ${also}`);
   return found.map((fault) => `${player.dataset.view} step ${player.dataset.step}, ${fault}`);
-};
+}

@@ -54,13 +54,12 @@ function* around(centre, length) {
   }
 }
 
-// Draws the places in `first`, and up to `most` in all around `centre`, as far as the scene has room.
+// Draws the places in `first`, and up to `most` in all around `centre`, as far as there is `room`.
 // Each gap is a button that shows what is in it.
-function someOf(scene, length, { first = [], centre = 0, most, noun }, draw) {
-  const chosen = new Set(first.slice(0, Math.max(1, ROOM_FOR_FIRST * scene.room)));
-  const room = Math.floor(most * scene.room);
+function someOf(scene, length, { first = [], centre = 0, most, room, noun }, draw) {
+  const chosen = new Set(first.slice(0, Math.max(2, ROOM_FOR_FIRST * room)));
   for (const at of around(centre, length)) {
-    if (chosen.size >= room && length > room + 1) break;
+    if (chosen.size >= most * room && length > most * room + 1) break;
     chosen.add(at);
   }
   const nodes = [];

@@ -18,15 +18,15 @@ function drawGroup(scene, number) {
 
 // When room is short, a part that is not at work keeps only the followed key's records.
 function drawPart(scene, machine, part, name) {
-  const { board, room } = scene;
+  const [{ board }, room] = [scene, scene.room(machine.side)];
   const { records, groups } = part;
   const most = part.active || room >= 0.5 ? CHIPS_IN_A_PART : 0;
   const lines = numbersWhere(board.lines, (line) => part.shows_lines && machine.tasks.includes(line.task));
   const first = numbersWhere(records, scene.isLit).slice(0, 3);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
   const chips = [
-    someOf(scene, records.length, { first, most }, (at) => drawRecord(scene, records[at])),
-    someOf(scene, groups.length, { first: followed, most }, (at) => drawGroup(scene, groups[at])),
+    someOf(scene, records.length, { first, most, room }, (at) => drawRecord(scene, records[at])),
+    someOf(scene, groups.length, { first: followed, most, room }, (at) => drawGroup(scene, groups[at])),
   ];
   const amounts = part.amounts.map((text) => span("amount", text));
   return html(
@@ -35,7 +35,8 @@ function drawPart(scene, machine, part, name) {
     { "data-box": name },
     div("amounts", span("muted", part.title), amounts),
     part.fill !== null && gauge(part.fill),
-    room > 0 && someOf(scene, lines.length, { most: 4, noun: "line" }, (at) => drawLine(scene, lines[at])),
+    room > 0 &&
+      someOf(scene, lines.length, { most: 4, room, noun: "line" }, (at) => drawLine(scene, lines[at])),
     room > 0 && div("chips", chips),
   );
 }
@@ -74,7 +75,7 @@ const clusterView = {
         return html("span", "port", { "data-wire": wire }, label);
       });
     const sender = (map) => div("sender", drawMachine(scene, map), div("ports", ports(map)));
-    const senders = div(["machines", "maps"], maps.map(sender));
+    const senders = html("div", ["machines", "maps"], { "data-part": "map" }, maps.map(sender));
     if (!reducers.length) return div(["cluster", "no-network"], heading("Map"), senders);
     const own = scene.key?.on_wires.reduce((sum, records) => sum + records, 0);
     const legend = sent && [
@@ -86,8 +87,10 @@ const clusterView = {
       "cluster",
       ["Map", "Network", "Reduce"].map(heading),
       senders,
-      div(
+      html(
+        "div",
         "machines",
+        { "data-part": "reduce" },
         reducers.map((reducer) => drawMachine(scene, reducer)),
       ),
       div("legend", legend),

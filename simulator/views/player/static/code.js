@@ -13,7 +13,8 @@ function runningAt({ board, steps, step, question }) {
   const { running, phase, tone } = steps[step];
   if (running !== undefined && !board.zoomed_out) return running;
   const role = tone === "combine" ? "combiner" : { map: "mapper", reduce: "reducer" }[phase];
-  return step > 0 && { listing: board.listings.findIndex((each) => each.role === role), lit: [] };
+  const listing = board.listings.findIndex((each) => each.role === role);
+  return step > 0 && listing >= 0 && { listing, lit: [] };
 }
 
 function drawListing(scene, number, running) {
@@ -21,7 +22,7 @@ function drawListing(scene, number, running) {
   const { lit = [], arguments: given = [] } = running || {};
   const values = given.map((text) => div("argument", text));
   const most = running ? LINES_RUNNING : LINES_AT_REST;
-  const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, noun: "line" };
+  const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, room: scene.room("code"), noun: "line" };
   const drawn = someOf(scene, lines.length, choice, (at) => {
     const style = `--clp-indent: ${Math.max(0, lines[at].search(/\S/))}ch`;
     const line = html("div", ["source", lit.includes(at) && "emits"], { style }, lines[at]);
@@ -33,8 +34,9 @@ function drawListing(scene, number, running) {
 
 function drawCode(scene) {
   const running = runningAt(scene);
-  const listings = scene.board.listings.map((_, number) =>
-    drawListing(scene, number, running?.listing === number && running),
-  );
+  const listings = scene.board.listings.map((_, number) => {
+    if (running?.listing === number) return drawListing(scene, number, running);
+    return (!running || scene.room("code") === 1) && drawListing(scene, number, null);
+  });
   return column("code", "Code", "", false, listings);
 }

@@ -48,7 +48,7 @@ const keyView = {
       html("div", ["heading", "heading-title"], { style: `grid-area: 1 / ${column + 1}` }, title),
       numbersWhere(story.boxes, (box) => box.column === column).map((box) => drawStoryBox(scene, story, box)),
     ]);
-    return div("story", columns);
+    return html("div", "story", { "data-part": "story" }, columns);
   },
 
   settle(scene, picture) {

@@ -267,22 +267,17 @@ class Player {
   // Unless it was asked for, the code gives way to a picture that needs its room.
   drawPicture() {
     const view = this.views[this.view];
-    const fitted = (pane, scales, draw) =>
-      fit(pane, scales, (room) => {
-        this.room = room;
-        return draw(this);
-      });
     const ems = this.root.clientWidth / parseFloat(getComputedStyle(this.root).fontSize);
     const wanted = this.wantsCode ?? ems >= WIDTH_FOR_CODE[this.view];
     this.code.hidden = !(wanted && this.board.listings.length);
     show(this.code);
     show(this.flights);
-    if (!fitted(this.picture, PICTURE_SCALES, view.draw) && !this.code.hidden && !this.wantsCode) {
+    if (!fit(this, this.picture, PICTURE_SCALES, view.draw) && !this.code.hidden && !this.wantsCode) {
       this.code.hidden = true;
-      fitted(this.picture, PICTURE_SCALES, view.draw);
+      fit(this, this.picture, PICTURE_SCALES, view.draw);
     }
     view.settle?.(this, this.picture);
-    if (!this.code.hidden) fitted(this.code, CODE_SCALES, drawCode);
+    if (!this.code.hidden) fit(this, this.code, CODE_SCALES, drawCode);
     this.toolbar.buttons.code.ariaPressed = !this.code.hidden;
     this.flights.style.fontSize = this.picture.style.fontSize;
     this.drawnSize = this.size;

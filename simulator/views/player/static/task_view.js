@@ -10,7 +10,7 @@ function column(name, title, note, active, ...content) {
   const nodes = content.flat(Infinity).filter(Boolean);
   const heading = div("heading", span("heading-title", title), " ", nodes.length > 0 && span("muted", note));
   const classes = ["column", `column-${name}`, active && "active", !nodes.length && "empty"];
-  return div(classes, heading, nodes.length > 0 && div("content", nodes));
+  return html("div", classes, { "data-part": name }, heading, nodes.length > 0 && div("content", nodes));
 }
 
 function drawLines(scene, task) {
@@ -22,7 +22,8 @@ function drawLines(scene, task) {
   const lit = reading ? [] : numbersWhere(numbers, (number) => scene.litLines.has(number));
   const centre = reading ? Math.max(0, numbers.indexOf(current)) : (lit[0] ?? 0);
   const first = numbers.length ? [centre, ...lit.slice(0, 4)] : [];
-  return someOf(scene, numbers.length, { first, centre, most: MOST_LINES, noun: "line" }, (at) => {
+  const choice = { first, centre, most: MOST_LINES, room: scene.room("input"), noun: "line" };
+  return someOf(scene, numbers.length, choice, (at) => {
     const now = reading && numbers[at] === current;
     return drawLine(scene, numbers[at], [
       board.lines[numbers[at]].since > step && "unread",
@@ -31,7 +32,7 @@ function drawLines(scene, task) {
   });
 }
 
-function drawBox(scene, number, chips, most) {
+function drawBox(scene, number, chips, most, room) {
   const { board, step } = scene;
   const box = board.boxes[number];
   const place = board.steps[step].boxes.indexOf(number);
@@ -46,7 +47,7 @@ function drawBox(scene, number, chips, most) {
   const first = [...where(scene.isLit, 5), ...where((id) => board.records[id].wrong, 4)];
   if (most && chips.length) first.unshift(centre);
   let partition = null;
-  const nodes = someOf(scene, chips.length, { first, centre, most }, (at) => {
+  const nodes = someOf(scene, chips.length, { first, centre, most, room }, (at) => {
     const { record, used } = chips[at];
     const node = drawRecord(scene, record, [used <= step && "used"]);
     const own = board.records[record].partition;
@@ -66,17 +67,25 @@ function drawBoxes(scene, name, tasks) {
   const isShown = (box) => box.column === name && isThere(box, step) && (!tasks || tasks.includes(box.task));
   const numbers = numbersWhere(board.boxes, isShown);
   const chips = numbers.map((number) => board.boxes[number].chips.filter((chip) => isThere(chip, step)));
-  const crowded = chips.reduce((sum, own) => sum + own.length, 0) > CHIPS_IN_A_COLUMN * scene.room;
+  const room = scene.room(name);
+  const crowded = room < 1 || chips.reduce((sum, own) => sum + own.length, 0) > CHIPS_IN_A_COLUMN;
   const working = numbers.indexOf(board.steps[step].boxes[0]);
   const centre = working < 0 ? numbers.length - 1 : working;
   const lit = numbersWhere(chips, (own) => own.some((chip) => scene.isLit(chip.record)));
   const first = [centre, ...nearest(lit, centre, MOST_BOXES - 2)];
   if (!numbers.length) return [];
-  return someOf(scene, numbers.length, { first, centre, most: MOST_BOXES, noun: "file" }, (at) => {
-    const shared = name === "result" && working < 0 ? Math.ceil(CHIPS_AT_WORK / numbers.length) : 0;
-    const most = !crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre ? CHIPS_AT_WORK : 0);
-    return drawBox(scene, numbers[at], chips[at], most);
-  });
+  // Boxes fold more slowly than the chips in them.
+  const noun = name === "result" ? "list" : "file";
+  return someOf(
+    scene,
+    numbers.length,
+    { first, centre, most: MOST_BOXES, room: Math.sqrt(room), noun },
+    (at) => {
+      const shared = name === "result" && working < 0 ? Math.ceil(CHIPS_AT_WORK / numbers.length) : 0;
+      const most = !crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre ? CHIPS_AT_WORK : 0);
+      return drawBox(scene, numbers[at], chips[at], most, room);
+    },
+  );
 }
 
 function recordColumns(scene) {
