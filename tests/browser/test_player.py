@@ -1,8 +1,10 @@
 """The exported player, in Chromium. The notebook's is in test_player_in_jupyterlab.py."""
 
 import pytest
+from playwright.sync_api import expect
 
 from simulator import Config, DiskFull, Job, increment_counter, simulate
+from simulator.teaching import examples
 from simulator.views.player import Stop
 from simulator.views.player.assets import SCRIPT
 from simulator.views.player.playback import Playback
@@ -275,6 +277,72 @@ def test_a_large_run_has_a_bar_for_each_spill_and_says_what_is_left_out(show):
     assert texts(page, ".clp-totals .clp-key")[:2] == ["w499", "the"]
     page.locator(".clp-bar").last.click()
     assert "The input ends" in page.get_by_role("status").text_content()
+
+
+def test_the_code_is_lit_beside_its_arguments_and_gives_way(show):
+    run = simulate(Job(examples.words, examples.total, examples.count), FABLE, Config(buffer_bytes=192))
+    page = show(run, size=(1280, 720), start=SECOND_COMBINE, code=True)
+    for view in "23":
+        page.keyboard.press(view)
+        assert texts(page, ".clp-emits") == ["    yield key, len(values)"]
+        assert texts(page, ".clp-emits ~ .clp-argument") == ["key = 'the'", "values = [2, 3, 1]"]
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator(".clp-code")).to_be_hidden()
+    for shown in True, False:
+        page.keyboard.press("v")
+        assert page.is_visible(".clp-emits") == shown
+    assert not show(run, size=(1280, 720)).is_visible(".clp-code, .clp-do-code")
+
+
+def test_source_stays_text_and_no_line_is_lit_at_a_question(show):
+    def reducer(key, values):
+        yield key, "</script><b>$x$"
+
+    page = show(simulate(Job(jobs.words, reducer), "a"), predict=Stop("reduce"), code=True)
+    page.keyboard.press("End")
+    assert (texts(page, ".clp-emits"), texts(page, ".clp-argument")) == ([], ["key = 'a'", "values = [1]"])
+    page.keyboard.press("Enter")
+    assert texts(page, ".clp-emits") == ['    yield key, "</script><b>$x$"']
+
+
+def test_space_does_not_answer_a_question(show):
+    page = show(replay(LESSON), predict=Stop("merge"))
+    for key in "End", " ", " ":
+        page.keyboard.press(key)
+    assert texts(page, ".clp-title") == ["Predict"]
+    for key in "Tab", " ":
+        page.keyboard.press(key)
+    assert texts(page, ".clp-reply") == ["✓ Right: yes."]
+
+
+def test_the_cluster_asks_at_the_stage_before_the_answer_in_its_own_order(show):
+    run = simulate(Job(jobs.words, jobs.total, jobs.count), [FABLE] * 2, Config(buffer_bytes=192))
+    page = show(run, view="cluster", predict=[Stop("merge", task=0), Stop("spill", task=1)])
+    for asked, then in ("Spill 0", "Spill"), ("Map task 0", "Combine again"):
+        page.locator(".clp-player").press("End")
+        assert page.get_by_role("status").text_content().startswith(asked)
+        assert texts(page, ".clp-machine .clp-chip")
+        page.get_by_role("button", name="Reveal").click()
+        assert texts(page, ".clp-title") == [then]
+
+
+def test_the_cluster_shows_what_each_mapper_has_emitted(show):
+    page = show(simulate(Job(jobs.words, jobs.total), ["a b", "c"]), view="cluster", start=1)
+    assert texts(page, ".clp-part.clp-active .clp-chip") == ["a1", "b1", "c1"]
+
+
+@pytest.mark.parametrize("ring", [False, True])
+def test_the_equator_and_the_metadata_are_shown_only_on_request(show, ring):
+    seen = show(replay(LESSON), start=5, ring=ring).inner_text(".clp-player")
+    assert ("equator" in seen, "metadata" in seen, "80%" in seen) == (ring, ring, True)
+
+
+def test_a_phone_has_controls_that_a_finger_can_hit(show):
+    page = show(replay(LESSON), size=(390, 800), code=True)
+    boxes = [
+        control.bounding_box() for control in page.locator(".clp-toolbar :is(button, select):visible").all()
+    ]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
 
 
 def test_a_full_disk_plays_up_to_the_failure(show):

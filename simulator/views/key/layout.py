@@ -63,6 +63,8 @@ class KeyStep:
     seconds: float
     event: int
     """The place in the trace by which all of it has happened."""
+    call_event: int | None = None
+    """Where its call is in the trace, if it has just one."""
 
 
 @dataclass
@@ -182,7 +184,8 @@ class Builder:
             caption, tone, seconds = f"{caption}, and the answer is lost here", "wrong", KEY_SECONDS
         # The story is told stage by stage, but the trace task by task.
         event = max(self._steps[-1].event, group.stages[-1].event)
-        self._steps.append(KeyStep(group.place, title, f"{caption}.", tone, seconds, event))
+        call_event = group.stages[-1].event if len(group.calls) == 1 else None
+        self._steps.append(KeyStep(group.place, title, f"{caption}.", tone, seconds, event, call_event))
 
     def _box(self, group: Group) -> KeyBox:
         box = KeyBox("combined" if group.calls else "passed", group.title(), [], since=len(self._steps))

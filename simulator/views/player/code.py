@@ -38,15 +38,19 @@ class Code:
         self.listings: list[Listing] = []
         self._numbers: dict[Method, int] = {}
         for role in METHODS if run.config.reducers else ["mapper"]:
-            part = getattr(run.job, role)
-            for name in METHODS[role], "cleanup":
-                function = getattr(part, name, None) if inspect.isclass(part) else part
-                if name == "cleanup" and function is part:  # What a script prints last is its own too.
-                    if (role, METHODS[role]) in self._numbers:
-                        self._numbers[role, name] = len(self.listings) - 1
-                elif listing := _listing(role, function, inspect.isclass(part)):
-                    self._numbers[role, name] = len(self.listings)
-                    self.listings.append(listing)
+            part, main = getattr(run.job, role), METHODS[role]
+            if inspect.isclass(part):
+                for name in main, "cleanup":
+                    self._add(_function(role, getattr(part, name, None), is_method=True), name)
+            elif isinstance(part, Command):
+                self._add(_script(role, part), main, "cleanup")
+            else:
+                self._add(_function(role, part, is_method=False), main)
+
+    def _add(self, listing: Listing | None, *names: str) -> None:
+        if listing:
+            self._numbers |= {(listing.role, name): len(self.listings) for name in names}
+            self.listings.append(listing)
 
     def running(self, event: e.Event) -> Running | None:
         match event:
@@ -68,18 +72,16 @@ class Code:
         if method not in self._numbers:
             return None
         listing = self.listings[self._numbers[method]]
-        emitters: list[Any] = list(listing._yields)[:records]
-        if len(listing._yields) > 1:
-            emitters = list(islice(self._emitters.get(method, ()), records))
-        lit = {line for emitter in emitters for line in listing._yields.get(emitter, ())}
-        if records and not lit and not listing.is_script:
-            lit = set(range(len(listing.lines)))
+        lit = listing.lit if records else []
+        if records and len(listing._yields) > 1:
+            emitters = islice(self._emitters.get(method, ()), records)
+            lit = sorted({line for emitter in emitters for line in listing._yields.get(emitter, ())}) or lit
         texts = (label(SHORT.repr(argument), ARGUMENT_WIDTH) for argument in arguments)
         named = [f"{name} = {text}" for name, text in zip(listing._parameters, texts)]
-        return Running(self._numbers[method], sorted(lit), named)
+        return Running(self._numbers[method], lit, named)
 
     @cached_property
-    def _emitters(self) -> dict[Method, Iterator[int | None]]:
+    def _emitters(self) -> dict[Method, Iterator[int]]:
         """Needed only by a function that yields in several places."""
         wanted = [
             method for method, number in self._numbers.items() if len(self.listings[number]._yields) > 1
@@ -87,9 +89,7 @@ class Code:
         return {method: iter(lines) for method, lines in lines_that_emit(self._run, wanted).items()}
 
 
-def _listing(role: str, part: Any, is_method: bool) -> Listing | None:
-    if isinstance(part, Command):
-        return _script(role, part)
+def _function(role: str, part: Any, is_method: bool) -> Listing | None:
     function: Any = inspect.unwrap(part.func if isinstance(part, partial) else part)
     try:
         function = function if hasattr(function, "__code__") else function.__call__
@@ -110,7 +110,8 @@ def _listing(role: str, part: Any, is_method: bool) -> Listing | None:
     if is_method:
         del names[:1]
     text = dedent("".join(lines).expandtabs(4)).splitlines()
-    return Listing(role, name_of(function), text, False, names or PARAMETERS[role], yields)
+    lit = next(iter(yields.values())) if len(yields) == 1 else range(len(text))
+    return Listing(role, name_of(function), text, list(lit), names or PARAMETERS[role], yields)
 
 
 def _script(role: str, command: Command) -> Listing:
@@ -122,5 +123,5 @@ def _script(role: str, command: Command) -> Listing:
                 data = file.read(MOST_SCRIPT_BYTES)
             if b"\0" not in data:
                 text = data.decode("utf-8-sig", "replace").expandtabs(4)
-                return Listing(role, path.name, text.splitlines(), is_script=True)
-    return Listing(role, "command", command.line.splitlines(), is_script=True)
+                return Listing(role, path.name, text.splitlines(), lit=[])
+    return Listing(role, "command", command.line.splitlines(), lit=[])

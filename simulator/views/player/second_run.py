@@ -21,18 +21,18 @@ Method = tuple[str, str]
 """A role, and "map", "reduce" or "cleanup"."""
 
 
-def lines_that_emit(run: Run, methods: Sequence[Method]) -> dict[Method, list[int | None]]:
+def lines_that_emit(run: Run, methods: Sequence[Method]) -> dict[Method, list[int]]:
     """For each method, a line's number for each record. Empty unless every record comes out again."""
     if run.job.is_streaming:  # What a script changes cannot be undone.
         return {}
-    lines: dict[Method, list[int | None]] = {method: [] for method in methods}
+    lines: dict[Method, list[int]] = {method: [] for method in methods}
     random_state = random.getstate()
     try:
         parts = {role: _copy(getattr(run.job, role)) for role in METHODS}
         for role, name in methods:
             if inspect.isclass(parts[role]):
                 setattr(parts[role], name, _noting(getattr(parts[role], name), lines[role, name]))
-            elif name != "cleanup":
+            else:
                 parts[role] = _noting(parts[role], lines[role, name])
         with quietly():
             again = simulate(run.job.replace(**parts), run.inputs, run.config, limits=run.limits)
@@ -50,13 +50,12 @@ def _records(run: Run) -> object:
     return hashable([records.keys, records.values])
 
 
-def _noting(function: Callable[..., Any], lines: list[int | None]) -> Callable[..., Any]:
+def _noting(function: Callable[..., Any], lines: list[int]) -> Callable[..., Any]:
     @wraps(function)
     def noting(*arguments: Any) -> Iterator[Any]:
         emitted = function(*arguments)
         for pair in emitted:
-            frame = getattr(emitted, "gi_frame", None)
-            lines.append(frame.f_lineno if frame else None)
+            lines.append(emitted.gi_frame.f_lineno)
             yield pair
 
     return noting

@@ -104,7 +104,8 @@ class Listing:
     role: str
     name: str
     lines: list[str]
-    is_script: bool
+    lit: list[int]
+    """When no more is known, these are lit: a function's only `yield`, or else all of it."""
     _parameters: Sequence[str] = ()
     _yields: dict[int, range] = field(default_factory=dict)
     """For the line of its file on which a `yield` starts, its places among `lines`."""

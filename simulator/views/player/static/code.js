@@ -4,17 +4,20 @@ const [LINES_RUNNING, LINES_AT_REST] = [40, 8];
 // Unless it is asked for, the code is shown only in a player that is this many ems wide.
 const WIDTH_FOR_CODE = { task: 54, key: 68, cluster: 76 };
 
-// A step that stands for many calls has no one line to light.
-function runningAt({ board, steps, step, question }) {
+// At a question nothing is lit, since the line may give the answer away.
+function runningAt({ board, steps, step, question, view }) {
   if (question) {
     const asked = board.steps.find(({ call }) => call !== null && call === question.call);
     return asked?.running && { ...asked.running, lit: [] };
   }
-  const { running, phase, tone } = steps[step];
-  if (running !== undefined && !board.zoomed_out) return running;
-  const role = tone === "combine" ? "combiner" : { map: "mapper", reduce: "reducer" }[phase];
+  const { running, title, tone, call_event: callEvent } = steps[step];
+  if (!board.zoomed_out && view === "task") return running;
+  if (!board.zoomed_out && callEvent) return board.steps[latest(board.steps, callEvent, eventOf)].running;
+  // This step stands for many calls.
+  const combines = tone === "combine" || title.startsWith("Combine");
+  const role = combines ? "combiner" : { Map: "mapper", Reduce: "reducer" }[title];
   const listing = board.listings.findIndex((each) => each.role === role);
-  return step > 0 && listing >= 0 && { listing, lit: [] };
+  return listing >= 0 && { listing, lit: board.listings[listing].lit };
 }
 
 function drawListing(scene, number, running) {

@@ -12,7 +12,9 @@ function drawStoryLine(line, words = []) {
 
 function drawStoryBox(scene, story, number) {
   const { kind, title, lines, words, full, mark, times_combined, since, column, row, rows } = story.boxes[number];
-  const opens = full.length > 0 && since <= scene.step;
+  const folds = kind === "input" && lines.length > 1 && scene.room("story") < 0.5;
+  const shown = folds ? [lines[0], "…"] : lines;
+  const opens = (folds || full.length > 0) && since <= scene.step;
   const classes = [
     "story-box",
     `story-${kind}`,
@@ -23,14 +25,14 @@ function drawStoryBox(scene, story, number) {
   const attributes = {
     "data-story-box": number,
     type: opens ? "button" : null,
-    onclick: opens ? () => scene.details.tell(title || story.columns[column], full) : null,
+    onclick: opens ? () => scene.details.tell(title || story.columns[column], full.length ? full : lines) : null,
   };
   const box = html(
     opens ? "button" : "div",
     classes,
     attributes,
     title && div("story-title", title),
-    lines.map((line, at) => drawStoryLine(line, words[at])),
+    shown.map((line, at) => drawStoryLine(line, line === lines[at] ? words[at] : [])),
     kind === "combined" && badge(times_combined),
   );
   const style = `grid-area: ${row + 2} / ${column + 1} / span ${rows}`;

@@ -96,7 +96,7 @@ function recordColumns(scene) {
   const mapping = board.tasks[task]?.side === "map";
   // A job's only map task stays in the picture to the end.
   const map = maps === 1 ? 0 : mapping ? task : null;
-  const at = (name) => board.boxes[boxes[0]]?.column === name;
+  const at = (name) => (ended ? "result" : board.boxes[boxes[0]]?.column) === name;
   const draw = (name, title, note, tasks) =>
     column(name, title, note, at(name), drawBoxes(scene, name, tasks));
   const result = draw("result", "Result", "", ended ? null : [task]);
