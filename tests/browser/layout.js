@@ -34,7 +34,8 @@
     if (!node.checkVisibility({ visibilityProperty: true })) continue;
     const style = getComputedStyle(node);
     // Text may shrink only once all is folded.
-    if (parseFloat(style.fontSize) < (node.closest('[data-room="0"]') ? 9 : 13)) fault("small");
+    const folded = node.closest(':is(.clp-picture, .clp-code):not(:has([data-room]:not([data-room="0"])))');
+    if (parseFloat(style.fontSize) < (folded ? 9 : 13)) fault("small");
     const lights = [light(colour(style.color)), light(behind(node))];
     if (Math.max(...lights) / Math.min(...lights) < 4.5) fault("faint");
     for (const { index, 0: digits } of text.data.matchAll(
