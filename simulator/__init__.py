@@ -24,6 +24,7 @@ _LAZY = {
     "lineage_figure": "views.key.figure",
     "sweep": "views.sweep",
     "read_table": "files.tables",
+    "check_job": "teaching.checker",
     "check_combiner": "teaching.checker",
     "read_counters": "teaching.counters.dumps",
     "run_on_hadoop": "real.hadoop",

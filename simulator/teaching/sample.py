@@ -20,7 +20,7 @@ from ..config import Config
 from ..engine.ring import METADATA_BYTES, SAFETY_GAP
 from ..engine.splits import Split, cut_splits, read_lines
 from ..errors import SimulatorError
-from ..files.inputs import InputFile, load
+from ..files.inputs import InputFile, Inputs, load
 from ..files.lines import next_line, split_lines
 from ..job import Job, Pair, pass_through
 from ..limits import DEFAULT_LIMITS
@@ -158,7 +158,7 @@ def take_sample(job: Job, files: Sequence[InputFile], keep_names: bool = False) 
     records = records or _one_by_one(job, spread(lines, most))
     enough = ENOUGH_LINES_FOR_SCRIPTS if job.is_streaming else ENOUGH_LINES
     if not records or (len(records) < enough and (len(lines) > most or not is_whole)):
-        simulate(job, files, Config(reducers=0), trace=False)  # If the mapper fails, this says on which line.
+        _map(job, files)  # If the mapper fails, this says on which line.
         stretches = map(_all_lines, sampled, given)
         found = dict(islice(chain.from_iterable(_by_halves(job, part) for part in stretches), enough + 1))
         records |= found
@@ -181,11 +181,16 @@ def spread(items: Sequence[T], most: int) -> Sequence[T]:
 
 def emitted(job: Job, lines: Iterable[InputLine], reducers: int = 1) -> list[Pair]:
     """What the mapper emits for these lines: sorted, unless `reducers` is 0. Nothing if it fails."""
-    mapping = Job(job.mapper, pass_through, key_type=job.key_type, value_type=job.value_type)
     try:
-        return simulate(mapping, as_inputs([lines]), Config(reducers=reducers), trace=False).output
+        return _map(job, as_inputs([lines]), reducers)
     except SimulatorError:
         return []
+
+
+def _map(job: Job, inputs: Inputs, reducers: int = 1) -> list[Pair]:
+    is_map_only = job.reducer is None and not job.is_streaming  # Then its records may be of any type.
+    mapping = Job(job.mapper, pass_through, key_type=job.key_type, value_type=job.value_type)
+    return simulate(mapping, inputs, Config(reducers=0 if is_map_only else reducers), trace=False).output
 
 
 def _read(files: Sequence[InputFile]) -> tuple[tuple[Text, ...], bool]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from numbers import Integral
+from threading import RLock
 from types import GeneratorType
 from typing import Any
 
@@ -18,11 +19,14 @@ from .mistakes import raised
 from .runner import Runner
 from .tracebacks import function_error
 
+_ONE_AT_A_TIME = RLock()
+"""All threads share the `hash` that is replaced."""
+
 
 def ask_partitioner(
     partitioner: Callable[..., Any], batch: Batch, reducers: int, mapper: Runner
 ) -> list[int]:
-    with _noting_hashes() as hashed:
+    with _ONE_AT_A_TIME, _noting_hashes() as hashed:
         partitions = _partitions(partitioner, batch, reducers, mapper)
     if any(map(_holds_text, hashed)):
         problem = (

@@ -26,7 +26,7 @@ ITEM = re.compile(r"[^\s,;|()\[\]{}]+")
 class Lists:
     """Sets aside the differences that are only in the order of a list."""
 
-    def __init__(self, job: Job | None, files: Sequence[InputFile], records: int) -> None:
+    def __init__(self, job: Job | None, files: Sequence[InputFile], records: int = 0) -> None:
         self._job, self._files, self._records = job, files, records
 
     def beyond_order(self, found: list[Difference]) -> list[Difference]:

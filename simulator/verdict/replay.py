@@ -52,10 +52,10 @@ def agree(one: Outcome, other: Outcome, records: int = 0) -> bool:
     return isinstance(one, list) and isinstance(other, list) and not differences(one, other, records)
 
 
-def starts(files: Sequence[InputFile]) -> list[InputFile]:
+def starts(files: Sequence[InputFile], size: int = START_BYTES) -> list[InputFile]:
     """The first lines of the first files, under their own names."""
     filled = [file for file in files if file.data][:START_FILES]
-    return [replace(f, data=f.data[: f.data.find(b"\n", START_BYTES) + 1 or None]) for f in filled]
+    return [replace(f, data=f.data[: f.data.find(b"\n", size) + 1 or None]) for f in filled]
 
 
 def map_output(run: Run) -> list[list[int]]:

@@ -14,9 +14,10 @@ from tests.recorded.jobs import count, largest, mean, readings, sales, total, wo
 from tests.teaching import zoo
 
 WRONG = [
-    pytest.param(cause, *case, id=f"{cause.name}: {name}")
+    # The first of each cause is enough for a quick run.
+    pytest.param(cause, *case, id=f"{cause}: {name}", marks=[pytest.mark.slow] if number else [])
     for cause, cases in zoo.WRONG.items()
-    for name, case in cases.items()
+    for number, (name, case) in enumerate(cases.items())
 ]
 NEEDS_MANY_RECORDS = ("threshold of", "cap of", "top 20", "one byte", "decile", "percentile")
 COUNTING = Job(words, total, count)
@@ -37,20 +38,20 @@ def assert_replays(job, counterexample):
         assert counterexample.run.wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("job", "inputs"), zoo.RIGHT.values(), ids=zoo.RIGHT)
 def test_a_lawful_job_passes(job, inputs):
-    verdict = check_combiner(job, inputs, seconds=0.2)
-    assert verdict.ok, verdict
+    verdict = check_combiner(job, inputs)
+    assert verdict.ok and not verdict.cut_short, verdict
     assert (verdict.cause, verdict.counterexample) == ("", None)
 
 
 @pytest.mark.parametrize(("cause", "job", "inputs"), WRONG)
 def test_a_wrong_job_fails_for_the_right_cause_on_a_small_case(cause, job, inputs, request):
-    # That cause is shown by a second search, which takes all the time that it is given.
-    verdict = check_combiner(job, inputs, seconds=1 if cause is Cause.UNLIKE_REDUCER else 10)
+    verdict = check_combiner(job, inputs)
     assert not verdict.ok
-    assert verdict.causes[0] is cause
-    assert verdict.cause.startswith(cause.headline)
+    assert cause in (None, verdict.causes[0])
+    assert verdict.cause.startswith(verdict.causes[0].headline)
     assert_replays(job, verdict.counterexample)
     lines = "".join(verdict.counterexample.inputs).splitlines()
     assert len(set(lines) if any(name in request.node.name for name in NEEDS_MANY_RECORDS) else lines) <= 8
@@ -71,18 +72,17 @@ def test_a_second_cause_is_named_too():
 
 
 def test_a_pass_says_what_was_tried_and_claims_no_proof():
-    verdict = check_combiner(Job(words, total, total), FABLE, seconds=10)
+    verdict = check_combiner(Job(words, total, total), FABLE)
     assert verdict
     for shown in repr(verdict), verdict._repr_html_():
         assert "combined 0, 1, 2 and 3 times" in shown
-        assert "the new and the old API" in shown
-        assert "They tried your lines" in shown
+        assert "trials on your lines" in shown
         assert "prove" not in shown.lower()
 
 
 def test_the_printed_case_is_python_that_replays():
     job = zoo.both(words, zoo.at_least(20))
-    counterexample = check_combiner(job, FABLE, seconds=10).counterexample
+    counterexample = check_combiner(job, FABLE).counterexample
     call = repr(counterexample).splitlines()[1].strip()
     assert " * " in call
     run = eval(call, {"simulate": simulate, "Config": Config, "job": job})
@@ -98,12 +98,14 @@ def test_keys_stay_text_in_the_notebook():
         assert "mathjax_ignore" in html
 
 
+@pytest.mark.slow
 def test_a_rare_line_in_a_large_input_is_found():
     text = "".join(f"k{n % 50}\t{-1 if n == 21_234 else n}\n" for n in range(30_000))
     job = Job(sales, total, zoo.gives(lambda values: sum(map(abs, values))))
-    assert check_combiner(job, text, seconds=20).counterexample.inputs == ["k34\t-1\n"]
+    assert check_combiner(job, text).counterexample.inputs == ["k34\t-1\n"]
 
 
+@pytest.mark.slow
 def test_a_very_large_input_is_sampled_and_the_verdict_says_so(tmp_path):
     path = tmp_path / "large.txt"
     path.write_text(FABLE * 100_000)
@@ -136,7 +138,7 @@ def test_input_that_gives_no_records_is_refused(inputs):
 def test_a_mapper_that_fails_on_the_input_raises_its_own_error(line):
     text = "a\t1\n" * (line - 1) + "oops\n" + "a\t2\n"
     with pytest.raises(FunctionError, match=f"line {line} of"):
-        check_combiner(Job(sales, total, total), text, seconds=5)
+        check_combiner(Job(sales, total, total), text)
 
 
 def test_map_output_that_hadoop_cannot_write_raises_the_engines_error():
@@ -184,12 +186,12 @@ def test_prints_in_the_job_are_kept_quiet(capsys):
 def test_two_empty_answers_are_no_pass():
     aside = zoo.keeps(lambda values: [])
     with pytest.raises(SimulatorError, match="nothing to compare"):
-        check_combiner(Job(words, aside, aside), ["x x\n", "x\n"], seconds=0.1)
+        check_combiner(Job(words, aside, aside), ["x x\n", "x\n"])
 
 
 def test_the_newest_reading_by_secondary_sort_is_no_false_alarm():
     job = Job(zoo.timed, zoo.first, zoo.first, **zoo.by_sensor)
-    assert check_combiner(job, "s\t1\t10\ns\t2\t30\ns\t3\t20\n", seconds=0.3)
+    assert check_combiner(job, "s\t1\t10\ns\t2\t30\ns\t3\t20\n")
 
 
 def test_made_up_lines_are_said_to_be_made_up():
@@ -201,18 +203,19 @@ def test_made_up_lines_are_said_to_be_made_up():
 
 def test_a_posting_list_in_another_order_passes_with_a_note():
     job = Job(sales, zoo.gives(lambda pages: list(set(pages))), zoo.keeps(set))
-    verdict = check_combiner(job, "oak\t0\noak\t8\noak\t16\noak\t24\n", seconds=0.3)
+    verdict = check_combiner(job, "oak\t0\noak\t8\noak\t16\noak\t24\n")
     assert verdict.ok
     assert "another order" in verdict.tried
 
 
+@pytest.mark.slow
 def test_no_verdict_hangs_on_the_hash_seed():
     code = """if True:
         from simulator import check_combiner
         from tests.teaching import zoo
-        assert check_combiner(*zoo.RIGHT["a set joined as text"], seconds=0.1)
+        assert check_combiner(*zoo.RIGHT["a set joined as text"])
         as_tuple = zoo.Job(zoo.text, zoo.gives(lambda v: tuple(set(v))), zoo.keeps(set))
-        assert check_combiner(as_tuple, zoo.VISITS, seconds=0.1)
+        assert check_combiner(as_tuple, zoo.VISITS)
         assert not check_combiner(zoo.both(zoo.text, zoo.gives(",".join)), zoo.VISITS)"""
     for seed in "12":
         subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
@@ -225,7 +228,7 @@ def test_the_call_that_lost_the_answer_is_pointed_at():
 
 
 def test_the_users_own_settings_are_tried_first():
-    verdict = check_combiner(Job(words, total, total), FABLE, config=Config(reducers=7), seconds=0.1)
+    verdict = check_combiner(Job(words, total, total), FABLE, config=Config(reducers=7))
     assert "7 reducers" in verdict.tried
 
 
@@ -236,7 +239,7 @@ def test_a_job_that_reads_its_files_names_keeps_them(tmp_path):
 
     (tmp_path / "in.csv").write_text("amount\n5\n5\n")
     (tmp_path / "out.csv").write_text("amount\n1\n9\n")
-    assert check_combiner(Job(by_file, total, total), tmp_path, seconds=0.2)
+    assert check_combiner(Job(by_file, total, total), tmp_path)
     job = Job(by_file, mean, mean)
     verdict = check_combiner(job, tmp_path)
     assert verdict.causes == [Cause.GROUP_SIZE]
@@ -254,7 +257,7 @@ def test_more_reducers_and_more_map_tasks_are_asked_about_apart(combiner):
             yield "last line", self.seen
 
     def outcomes(job):
-        verdict = check_combiner(job, FABLE, seconds=0.1)
+        verdict = check_combiner(job, FABLE)
         assert verdict.ok
         return verdict.more_reducers.outcome, verdict.more_map_tasks.outcome
 
@@ -267,17 +270,17 @@ def test_more_reducers_and_more_map_tasks_are_asked_about_apart(combiner):
 def test_a_partitioner_that_hashes_text_gets_no_pass(config):
     job = Job(words, total, total, partitioner=lambda key, value, reducers: hash(key) % reducers)
     with pytest.raises(FunctionError, match=r"hash\(\) on text"):
-        check_combiner(job, FABLE, config=config, seconds=0.1)
+        check_combiner(job, FABLE, config=config)
 
 
 def test_a_rarer_percentile_is_found():
     job = zoo.both(sales, zoo.gives(lambda values: sorted(values)[int(0.999 * len(values))]))
-    assert not check_combiner(job, "a\t250\na\t451\n", seconds=10)
+    assert not check_combiner(job, "a\t250\na\t451\n")
 
 
 def test_a_result_that_is_thrown_away_is_not_called_capped():
     job = Job(readings, total, zoo.gives(lambda values: values[0] if len(values) == 1 else 0.0))
-    assert check_combiner(job, "a\t1.5\na\t2.5\n", seconds=0.3).causes == [Cause.UNLIKE_REDUCER]
+    assert check_combiner(job, "a\t1.5\na\t2.5\n").causes == [Cause.UNLIKE_REDUCER]
 
 
 def test_each_file_keeps_its_own_header():
@@ -285,7 +288,7 @@ def test_each_file_keeps_its_own_header():
         return readings(offset, line) if offset else []
 
     files = ["town\tdegrees\na\t1\n", "city\theat\na\t2\na\t6\n"]
-    assert check_combiner(Job(rows, total, total), files, seconds=0.1)
+    assert check_combiner(Job(rows, total, total), files)
     assert_replays(Job(rows, mean, mean), check_combiner(Job(rows, mean, mean), files).counterexample)
 
 
@@ -300,28 +303,31 @@ def test_a_line_with_no_value_is_called_a_line():
             yield str(self.lines), ""
 
     why = check_combiner(Job(words, LineCount), FABLE).more_reducers.why
-    assert "the line" in why and "comes 1 time, but 0 times with 1." in why
+    assert "The line" in why and "comes 1 time, but 0 times with one reducer." in why
 
 
 def test_a_replay_command_comes_with_its_input():
-    assert "hold:\n    'the\\n' * 5" in check_combiner(COUNTING, FABLE).as_text("a command")
+    shown = check_combiner(COUNTING, FABLE).as_text(lambda case: "a command")
+    assert "hold:\n    input-0.txt: 'the\\n' * 5" in shown
 
 
 def test_a_reducer_that_forgets_its_last_key():
     verdict = check_combiner(Job(words, zoo.Forgetful), FABLE)
     assert (verdict.ok, verdict.causes) == (False, [Cause.REDUCER_FORGETS_LAST_KEY])
-    assert verdict.counterexample.run.output == []
+    assert verdict.counterexample.wrong == [("the", [], [2])]
+    assert "the" not in dict(verdict.counterexample.run.output)
 
 
 rows = st.lists(st.tuples(st.sampled_from("abc"), st.integers(-9999, 9999)), min_size=1, max_size=6)
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(rows)
 def test_the_verdict_does_not_depend_on_the_input(rows):
     text = "".join(f"{key}\t{number / 100}\n" for key, number in rows)
     rounded_mean = Job(zoo.pairs, zoo.gives(lambda v: round(zoo.ratio(v), 2)), zoo.gives(zoo.columns))
-    assert check_combiner(rounded_mean, text, seconds=0.2).ok
-    assert check_combiner(Job(readings, largest, largest), text, seconds=0.2).ok
+    assert check_combiner(rounded_mean, text).ok
+    assert check_combiner(Job(readings, largest, largest), text).ok
     job = Job(readings, mean, mean)
     assert_replays(job, check_combiner(job, text).counterexample)

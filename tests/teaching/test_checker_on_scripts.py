@@ -28,12 +28,12 @@ WORDS, TOTAL, FORGETFUL = script("words.py"), script("fold.py total"), script("f
         (Job(script(f"-c '{PAIRS}'", key_fields=2), TOTAL, TOTAL), Cause.LOSES_KEY_FIELD),
     ],
 )
-def test_a_faulty_combiner_is_found_however_short_the_time(job, cause):
-    verdict = check_combiner(job, FABLE, seconds=0.5)
+def test_a_faulty_combiner_is_found(job, cause):
+    verdict = check_combiner(job, FABLE)
     assert verdict.causes == [cause]
     case = verdict.counterexample
     assert simulate(job, case.inputs, case.config).wrong == case.wrong != []
-    assert "simulate(" not in verdict.as_text("combiner-lab streaming ...")
+    assert "simulate(" not in verdict.as_text(lambda case: "combiner-lab streaming ...")
 
 
 def test_a_reducer_that_forgets_its_last_key():
@@ -41,7 +41,6 @@ def test_a_reducer_that_forgets_its_last_key():
 
 
 def test_a_top_two_passes_and_is_said_to_need_one_reducer():
-    verdict = check_combiner(Job(WORDS, script("fold.py top_two"), TOTAL), FABLE, seconds=0.1)
+    verdict = check_combiner(Job(WORDS, script("fold.py top_two"), TOTAL), FABLE)
     assert verdict.ok
-    assert "under the old API" in verdict.tried
-    assert "More reducers change the answer." in repr(verdict)
+    assert verdict.more_reducers.outcome == "different"

@@ -395,7 +395,7 @@ WRONG = {
     },
     Cause.FORGETS_LAST_KEY: {"a class": (Job(words, total, Forgetful), FABLE)},
     Cause.KEY_ORDER: {"commonest first": (Job(words, total, Ranking), FABLE)},
-    Cause.UNKNOWN: {
+    None: {  # No cause is expected of these.
         "range": (both(sales, gives(lambda values: max(values) - min(values))), SALES),
         "variance of variances": (both(readings, gives(statistics.pvariance)), READINGS),
         "distinct count of counts": (both(sales, gives(lambda values: len(set(values)))), SALES),

@@ -8,16 +8,24 @@ from ...config import Config
 from ...files.inputs import InputFile, load
 from ...job import Job
 from ...simulation import simulate
-from ...teaching.checker import check_combiner
+from ...teaching.checker import Counterexample, check_job
 from .again import command_for
 
-FAULT_FOUND = 1
+FAULT_FOUND, INTERRUPTED = 1, 130
 
 
 def check(job: Job, files: Sequence[InputFile], config: Config, options: Namespace) -> int:
-    verdict = check_combiner(job, files, config=config)
+    def command(case: Counterexample) -> str:
+        words = command_for(options, load(case.inputs), case.config)
+        if job.combiner and not case.job.combiner:
+            del words[words.index("-combiner") : words.index("-combiner") + 2]
+        return shlex.join(words)
+
+    verdict = check_job(job, files, config=config, allow=options.allow)
+    print(verdict.as_text(command))
+    if verdict.ok and verdict.cut_short:
+        return INTERRUPTED
     case = verdict.counterexample
-    print(verdict.as_text(shlex.join(command_for(options, load(case.inputs), case.config)) if case else ""))
     if options.html and (run := case.run if case else simulate(job, files, config)):
         run.to_html(options.html)
-    return FAULT_FOUND if case else 0
+    return 0 if verdict.ok else FAULT_FOUND

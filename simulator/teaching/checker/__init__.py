@@ -1,30 +1,58 @@
-"""Will this combiner break on a cluster? Search for a schedule on which it changes the answer."""
+"""Will this job work on a cluster? Search for an input and a schedule on which its answer moves."""
 
-from dataclasses import replace
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import inf
 from numbers import Real
+from typing import get_args
 
 from ...config import DEFAULT_CONFIG, Config
 from ...errors import SimulatorError
 from ...files.inputs import Inputs, load
-from ...job import Job
-from ...simulation import check_arguments
-from ...verdict.replay import quietly
+from ...job import Job, pass_through
+from ...simulation import check_arguments, simulate
+from ...verdict.judge import DOES_NOT_REPEAT, Judgement
+from ...verdict.replay import quietly, starts
 from ...wording import brief
 from .causes import Cause
-from .counterexample import Counterexample, counterexample_of
-from .diagnosis import diagnose
-from .key_faults import forgotten_by_reducer, key_cut_short
-from .sample import Sample, take_sample
-from .scaling import with_more_map_tasks, with_more_reducers
-from .search import search
-from .shrinking import shrink
-from .trials import Budget, Tester
-from .verdict import Verdict, what_was_tried
+from .counterexample import Counterexample
+from .report import as_note, notes_on, what_was_tried
+from .search import Search
+from .trials import Aspect
+from .verdict import Finding, Verdict
 
-__all__ = ["Cause", "Counterexample", "Verdict", "check_combiner"]
+__all__ = ["ASPECTS", "Cause", "Counterexample", "Finding", "Verdict", "check_combiner", "check_job"]
 
-SECONDS, SECONDS_FOR_SCRIPTS = 1.0, 4.0
-STOPPED = "The check stopped at the first fault."
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
+
+
+def check_job(
+    job: Job,
+    inputs: Inputs,
+    *,
+    config: Config | None = None,
+    allow: str | Iterable[str] = (),
+    encoding: str = "utf-8",
+    seconds: float | None = None,
+    thorough: bool = True,
+) -> Verdict:
+    """Run the job as a cluster may, and compare each answer with that of one plain run.
+
+    `inputs` is as for `simulate`: a few typical lines are enough. `config` says how many reducers it has.
+    `allow` names the aspects that may move the answer: "repeats", "splits", "value order", "reducers" or
+    "combiner". `seconds` stops the search early. Unless `thorough`, only the most telling trials are run.
+    """
+    search = _search(job, inputs, config, encoding, seconds)
+    allowed = [_aspect(name) for name in ([allow] if isinstance(allow, str) else allow or ())]
+    others: list[Aspect] = ["splits", "value order", "reducers"] if search.config.reducers else ["splits"]
+    noted: list[Aspect] = [*allowed, "reducers"] if search.config.reducers == 1 else allowed
+    search = replace(search, aspects=[*others, *search.aspects], noted=noted, thorough=thorough).run()
+    faults = [finding for finding in search.found if finding.aspect not in search.noted]
+    notes = [as_note(one, one.aspect in allowed) for one in search.found if one not in faults]
+    return Verdict(faults, what_was_tried(search.coverage), notes + notes_on(search), search.stopped_by)
 
 
 def check_combiner(
@@ -34,43 +62,67 @@ def check_combiner(
     config: Config = DEFAULT_CONFIG,
     encoding: str = "utf-8",
     seconds: float | None = None,
-) -> Verdict:
-    """Run the job with and without its combiner, on many schedules, and compare the answers.
-
-    `inputs` is as for `simulate`. A few typical lines are enough: they are repeated and recombined.
-    `config` is tried first. `seconds` is roughly the most to spend on the search: 1, or 4 for scripts.
-    Shrinking a failure and finding its cause may take as long again.
-    """
-    check_arguments(job, config)
-    if seconds is None:
-        seconds = SECONDS_FOR_SCRIPTS if job.is_streaming else SECONDS
-    if not (isinstance(seconds, Real) and seconds > 0):
-        raise SimulatorError(f"seconds is {brief(seconds)}. Make it a number above 0.")
-    files, config = load(inputs, encoding), config.replace(disk_bytes=None)
+) -> CombinerVerdict:
+    """`check_job`'s search, held to one aspect: does the combiner change the answer?"""
+    search = _search(job, inputs, config, encoding, seconds)
     if config.reducers == 0:
-        return Verdict("Nothing was tried: with no reducers, Hadoop runs no combiner and no reducer.")
-    with quietly():
-        sample = take_sample(job, files)
-        if forgotten := forgotten_by_reducer(job, sample):
-            return Verdict(STOPPED, [Cause.REDUCER_FORGETS_LAST_KEY], forgotten)
-        verdict = _on_the_combiner(job, sample, config, seconds)
-        reducers, map_tasks = with_more_reducers(job, files), with_more_map_tasks(job, files)
-    return replace(verdict, more_reducers=reducers, more_map_tasks=map_tasks)
+        tried = "Nothing was tried: with no reducers, Hadoop runs no combiner and no reducer."
+        return CombinerVerdict([], tried, _search=search)
+    if job.partitioner:  # If it fails however many reducers there are, no trial with several can be judged.
+        with quietly():
+            mapping = job.replace(combiner=None, reducer=pass_through)
+            simulate(mapping, starts(search.files), Config(reducers=100), trace=False)
+    if any(finding.aspect == "repeats" for finding in search.run().found):
+        raise SimulatorError(f"The same run gives two different answers. {DOES_NOT_REPEAT}")
+    tried = what_was_tried(search.coverage) if job.combiner else "This job has no combiner."
+    tried = " ".join([tried, *notes_on(search), "check_job also tries splits, value orders and reducers."])
+    return CombinerVerdict(search.found, tried, (), search.stopped_by, _search=search)
 
 
-def _on_the_combiner(job: Job, sample: Sample, config: Config, seconds: float) -> Verdict:
-    if job.combiner is None:
-        return Verdict("No combiner was tried: this job has no combiner.")
-    cut = key_cut_short(job, sample)
-    tester, budget = Tester(job), Budget(job, 0 if cut else seconds)  # The most telling trials always run.
-    failure = search(tester, sample, budget, config)
-    if cut and failure is None:
-        return Verdict(STOPPED, [Cause.LOSES_KEY_FIELD], cut)
-    if failure is None:
-        tester.insist_on_an_answer()
-        return Verdict(what_was_tried(tester.coverage, sample), cut_short=budget.cut_short)
-    tester.insist_on_repeatable(failure)
-    failure = shrink(tester, failure, sample, Budget(job, seconds / 2))
-    causes = diagnose(job, failure, sample, seconds / 2)
-    tried = "The search stopped at the first failure, and made it smaller."
-    return Verdict(tried, causes, counterexample_of(job, failure, sample))
+@dataclass(frozen=True, repr=False)
+class CombinerVerdict(Verdict):
+    """It can also say whether the answer survives two other aspects. They do not affect `ok`."""
+
+    _search: Search = field(kw_only=True)
+
+    @cached_property
+    def more_reducers(self) -> Judgement:
+        return self._survives("reducers")
+
+    @cached_property
+    def more_map_tasks(self) -> Judgement:
+        return self._survives("splits")
+
+    def _survives(self, aspect: Aspect) -> Judgement:
+        plain = self._search.job.replace(combiner=None)
+        try:
+            search = Search(plain, self._search.files, Config(), [aspect], noted=[aspect]).run()
+        except SimulatorError as error:
+            return Judgement("cannot tell", why=error.problem)
+        for finding in search.found:
+            why = as_note(finding, is_allowed=False)
+            if finding.aspect != aspect:
+                return Judgement("cannot tell", why=why)
+            return Judgement("different", finding.counterexample.wrong, why)
+        if not search.coverage.trials:
+            return Judgement("cannot tell", why=" ".join(notes_on(search)))
+        return Judgement("same", why=what_was_tried(search.coverage))
+
+
+def _search(job: Job, inputs: Inputs, config: Config | None, encoding: str, seconds: float | None) -> Search:
+    if config is None:
+        is_map_only = isinstance(job, Job) and job.reducer is None and not job.is_streaming
+        config = Config(reducers=0 if is_map_only else 1)
+    check_arguments(job, config)
+    if not (seconds is None or (isinstance(seconds, Real) and seconds > 0)):
+        raise SimulatorError(f"seconds is {brief(seconds)}. Make it a number above 0.")
+    aspects: list[Aspect] = ["combiner"] if job.combiner and config.reducers else []
+    files, config = load(inputs, encoding), config.replace(disk_bytes=None)
+    return Search(job, files, config, aspects, seconds=seconds or inf)
+
+
+def _aspect(name: object) -> Aspect:
+    for aspect in ASPECTS:
+        if str(name).lower().replace("-", " ").replace("_", " ") == aspect:
+            return aspect
+    raise SimulatorError(f"There is no aspect {brief(name)}. Use one of: {', '.join(map(repr, ASPECTS))}.")

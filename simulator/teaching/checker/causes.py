@@ -6,6 +6,103 @@ from enum import Enum
 class Cause(Enum):
     """Each has a headline, the reason and the fix."""
 
+    DOES_NOT_REPEAT = (
+        "The job does not repeat itself",
+        "Two runs on the same input differ. Hadoop runs a task again if it fails or is slow, and may mix the "
+        "two results. Nothing else can be judged until that is fixed.",
+        "Take out random numbers, clocks and variables that outlive a run. To sample or salt, use "
+        "zlib.crc32 of the line.",
+    )
+    HASH_SEED = (
+        "The answer depends on Python's hash seed",
+        "hash() of text, and the order of a set, differ in each process on a cluster. The simulator fixes "
+        "them, so add -cmdenv PYTHONHASHSEED=1 to see it. Nothing else can be judged until that is fixed.",
+        "Use zlib.crc32(text.encode()) in place of hash(), and sort a set before you pick from it.",
+    )
+    HEADER = (
+        "The first line of each split is taken for the header",
+        "Hadoop cuts a large file into splits, and gives each to a mapper of its own. Only the first split "
+        "starts with the header, so the others lose a line of data.",
+        "Know the header by what it says, and not by its place. Give csv.DictReader its fieldnames. Or take "
+        "the header out of the file.",
+    )
+    CARRIES_STATE = (
+        "The mapper carries state from line to line",
+        "What it emits for a line depends on the lines before it. Hadoop cuts a large file into splits, and "
+        "each split's mapper starts afresh.",
+        "Make each line stand alone: put a line number or whatever else it needs into the input. Leave work "
+        "that spans lines to the reducer.",
+    )
+    SPLITS_DO_NOT_MERGE = (
+        "The mapper's results for parts of a file do not merge",
+        "It emits a summary of the lines that it has read. Hadoop cuts a large file into splits, and the "
+        "summaries of those give another answer than one of the whole.",
+        "Emit all that the answer needs, such as (sum, count) for a mean. Leave thresholds, rankings and "
+        "other last steps to the reducer, and have it merge several summaries.",
+    )
+    SPLITS = (
+        "The answer depends on where a file is cut",
+        "Hadoop cuts a large file into splits, each for a mapper of its own. No experiment showed one cause.",
+        "Make what the mapper emits for a line depend on that line alone.",
+    )
+    FIRST_OR_LAST = (
+        "The reducer goes by the first or last value to arrive",
+        "Hadoop sorts keys, but promises no order among a key's values: the first need not be the earliest.",
+        "Put what decides the order, such as the time, into the value, and use min, max or sorted. Or put "
+        "it into the key, for a secondary sort.",
+    )
+    TIE = (
+        "The order of the values decides which one wins",
+        "The reducer picks one value, and among these it goes by the order in which they come, as in a tie. "
+        "Hadoop promises no order.",
+        'Break ties by a rule, such as max of (score, name). If any winner will do, allow "value order".',
+    )
+    ONE_SIDE_FIRST = (
+        "The join expects one side first",
+        "The reducer joins two values in one order, and not in the other. Hadoop promises no order among a "
+        "key's values, whichever file they come from.",
+        "Collect both sides before you join them. Or put the side's tag into the key, for a secondary sort.",
+    )
+    NO_TAB = (
+        "The mapper prints no tab",
+        "So the whole line is the key, and lines that start alike may reach different reducers.",
+        'Print a tab between the key and the value: print(key, value, sep="\\t").',
+    )
+    NO_PARTITIONER = (
+        "A secondary sort has no partitioner",
+        "Hadoop picks a reducer by the whole key, so keys that start alike reach different reducers. The "
+        "answer is right when they stay together.",
+        "Partition by the key's first part: partitioner= in Python, or -partitioner "
+        "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner with -k1,1 for scripts.",
+    )
+    PARTITIONER_SPLITS_KEY = (
+        "The partitioner splits a key",
+        "It sends records that belong together to different reducers. The answer is right when they stay "
+        "together.",
+        "Choose the reducer only by what the reducer groups by, and never by the value.",
+    )
+    PARTITIONER_FAILS = (
+        "The partitioner fails",
+        "Hadoop calls it only when there are several reducers.",
+        "Fix the error, or leave the partitioner out.",
+    )
+    FAILS_ON_NO_INPUT = (
+        "The reducer fails when it has no input",
+        "Hadoop starts every reducer, even one to which no key belongs.",
+        "After the loop, emit a result only if there was a record.",
+    )
+    NEEDS_ONE_REDUCER = (
+        "The job needs one reducer",
+        "Its result looks across keys, as a total or a top N does, but each of several reducers sees only "
+        "some of the keys.",
+        "Ask for one reducer, or merge the reducers' results in a second job. If a result for each reducer "
+        'is meant, allow "reducers".',
+    )
+    REDUCERS = (
+        "The answer depends on the number of reducers",
+        "Each reducer sees only some of the records. No experiment showed one cause.",
+        "Send all that a result needs to one reducer.",
+    )
     CHANGES_TYPE = (
         "The combiner changes the type",
         "Its output shares files with the mapper's, so Hadoop stops at a key or value of another type.",
@@ -59,8 +156,8 @@ class Cause(Enum):
     )
     VALUE_ORDER = (
         "The result depends on value order",
-        "Even with no combiner, the reducer gives another answer for the same values in another order. "
-        "Hadoop promises no order, and a combiner changes it.",
+        "The reducer gives another answer for the same values in another order. Hadoop promises no order: "
+        "spills, splits and a combiner all change it.",
         "Put what decides the order, or breaks a tie, into the value, such as (time, value), and choose or "
         "sort by that.",
     )
@@ -115,3 +212,12 @@ class Cause(Enum):
 
     def __repr__(self) -> str:
         return str(self)
+
+
+GENERAL = {
+    "splits": Cause.SPLITS,
+    "value order": Cause.VALUE_ORDER,
+    "reducers": Cause.REDUCERS,
+    "combiner": Cause.UNKNOWN,
+}
+"""By aspect, what is said when no experiment shows more."""

@@ -5,10 +5,12 @@ from typing import Any
 
 from ...job import Job, Pair, pass_through
 from ...usercode.commands import Command
-from ...verdict.answers import differences
+from ...verdict.answers import Difference, differences
 from ...verdict.replay import reduced, replay
+from ...wording import brief
+from ..sample import Sample
 from .counterexample import Counterexample
-from .sample import Sample
+from .made_up import made_up_in
 from .trials import Trial
 
 
@@ -41,10 +43,8 @@ def forgotten_by_reducer(job: Job, sample: Sample) -> Counterexample | None:
         if isinstance(followed, list) and isinstance(got, list):
             own = [pair for pair in followed if _is_part_of(pair[0], key)]
             if missing := [d for d in differences(got, own) if d.expected and not d.got]:
-                made_up = sample.made_up(trial)
-                return Counterexample(
-                    job, trial.inputs, trial.config, missing, None, made_up, "if a key follows"
-                )
+                case = trial.inputs, trial.config, missing, None
+                return Counterexample(job, *case, "if a key follows", made_up_in(trial.files, sample))
     return None
 
 
@@ -78,5 +78,7 @@ def key_cut_short(job: Job, sample: Sample) -> Counterexample | None:
     given, trial = {key for key, _ in sample.records[line]}, Trial.of([line])
     if keys_after(fixed) != given or not keys_after(job) - given or not isinstance(trial.outcome(job), list):
         return None
-    note = "The key changed, though this input's answer did not. With other data or more map tasks, it may."
-    return Counterexample(job, trial.inputs, trial.config, [], None, sample.made_up(trial), note=note)
+    change = f"{brief(sorted(given))} -> {brief(sorted(keys_after(job)))}"
+    evidence = [("The keys change. This input's answer survives that, but another's may not:", change)]
+    case = trial.inputs, trial.config, list[Difference](), None
+    return Counterexample(job, *case, "without the combiner", made_up_in(trial.files, sample), evidence)

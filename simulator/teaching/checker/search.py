@@ -1,194 +1,158 @@
-"""Which trials to run. The most ordinary come first, since their failures convince most."""
+"""One search for all five aspects: run the planned trials, and turn each failure into a finding."""
 
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, cycle, islice, zip_longest
-from random import Random
+from __future__ import annotations
 
-from ...config import DEFAULT_CONFIG, Config
-from ...engine.ring import METADATA_BYTES
-from ...records.copies import hashable
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
+from math import inf
+from time import perf_counter
+
+from ...config import Config
+from ...errors import FunctionError, LimitExceeded, SimulatorError
+from ...files.inputs import InputFile
+from ...job import Job
 from ...simulation import simulate
-from .sample import Sample
-from .trials import NEVER, NO_ROOM, Budget, Failure, Line, Lines, Tester, Trial
+from ...trace.progress import SHOWS_BAR
+from ...usercode.commands import remembering_starts
+from ...verdict.replay import quietly, starts
+from ..sample import take_sample
+from .ahead import Ahead
+from .causes import GENERAL, Cause
+from .combiner_causes import combiner_causes
+from .evidence import counterexample_of
+from .job_causes import has_idle_reducer, job_cause
+from .key_faults import forgotten_by_reducer, key_cut_short
+from .made_up import with_made_up_lines
+from .plan import LARGEST_RECORDS, Plan
+from .repeats import does_not_repeat
+from .shrinking import shrink
+from .trials import Aspect, Coverage, Failure, Tester, Trial
+from .verdict import Finding
 
-SMALL_RECORDS = 300
-LARGEST_RECORDS = 70_000
-MIXTURES = 60
-MOST_PROCESSES = 30
-"""For one trial of a job with scripts."""
-
-
-def search(tester: Tester, sample: Sample, budget: Budget, config: Config = DEFAULT_CONFIG) -> Failure | None:
-    stages = [
-        _mixtures(sample, budget, unusual=False),
-        _landmarks(sample),
-        _each_schedule(sample),
-        _mixtures(sample, budget, unusual=True),
-        _ever_larger(tester, sample, budget),
-    ]
-    if tester.job.is_streaming:  # There is time for only a few trials, so the stages take turns.
-        in_turn = (trial for trials in zip_longest(*stages) for trial in trials if trial)
-        stages = [most_telling(sample), _while_time_lasts(in_turn, sample, budget)]
-    sizes = [LARGEST_RECORDS, 3000] * (config != DEFAULT_CONFIG) + [SMALL_RECORDS, 60, 15]
-    own = [Trial(_start_of(sample, records), config) for records in sizes]
-    first = next(
-        (t for t in own if not tester.job.is_streaming or _processes(sample, t) <= MOST_PROCESSES), own[-1]
-    )
-    trials = chain(_as_given(tester, sample, first), *stages)
-    return next(filter(None, map(tester.failure, trials)), None)
+FIRST_BYTES = 1000
 
 
-def most_telling(sample: Sample) -> Iterator[Trial]:
-    """Unequal parts, a second pass, many keys that meet in a merge, no pass at all, and lopsided parts."""
-    one, other = (sample.families[0] * 2)[:2]
-    yield Trial.of([one, one, other], [other])
-    three_spills = sample.buffer_for(2 * len(sample.records[one]))
-    yield Trial.of([one, one, other, one, other, other, one], buffer_bytes=three_spills)
-    yield Trial.of(sample.records, sample.records)
-    yield Trial.of([one, other], buffer_bytes=NO_ROOM, min_spills_for_combine=NEVER)
-    for lines in [lines for lines in sample.given if lines and lines[0].file != one.file][:1]:
-        twin = one._replace(file=lines[0].file)  # The same line under another file's name.
-        yield Trial.of([one], [twin], [twin], [one], [one], [twin])
-    yield from _lopsided(sample, 3000)
+class _OutOfTime(Exception):
+    pass
 
 
-def _while_time_lasts(trials: Iterator[Trial], sample: Sample, budget: Budget) -> Iterator[Trial]:
-    for trial in trials:
-        if not budget.allows():
-            budget.cut_short = True
+@dataclass
+class Search:
+    job: Job
+    files: Sequence[InputFile]
+    config: Config
+    aspects: Sequence[Aspect]
+    noted: Collection[Aspect] = ()
+    """What is found in these is no fault, so its case is not made smaller."""
+    seconds: float = inf
+    thorough: bool = True
+    found: list[Finding] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    stopped_by: str = ""
+
+    def run(self) -> Search:
+        self._terminal = sys.stderr if sys.stderr.isatty() else None
+        self._deadline = perf_counter() + self.seconds
+        self._one_reducer = Config(reducers=min(1, self.config.reducers))
+        try:
+            with ExitStack() as stack:
+                stack.callback(self._show, "")
+                stack.callback(SHOWS_BAR.reset, SHOWS_BAR.set(False))
+                stack.enter_context(quietly())
+                stack.enter_context(remembering_starts())
+                self._search(stack.enter_context(Ahead(self.job)))
+        except KeyboardInterrupt:
+            self.stopped_by = "an interrupt"
+        except _OutOfTime:
+            self.stopped_by = "its time limit"
+        if self.coverage.why_unjudged and not (self.found or self.coverage.trials):
+            raise SimulatorError(f"The job cannot be checked. {self.coverage.why_unjudged}")
+        return self
+
+    def _search(self, ahead: Ahead) -> None:
+        self._show("Checking that the job repeats")
+        # This comes first, since a global that one run has filled may make all later runs alike.
+        first_lines, is_whole_job = starts(self.files, FIRST_BYTES), "splits" in self.aspects
+        if finding := does_not_repeat(self.job, first_lines, self._one_reducer, other_seed=is_whole_job):
+            self.found = [finding]
             return
-        if _processes(sample, trial) <= MOST_PROCESSES:
-            yield trial
-
-
-def _processes(sample: Sample, trial: Trial) -> float:
-    """Roughly how many the trial starts, with the combiner and without."""
-    characters, config = sum(len(line.text) + 1 for lines in trial.files for line in lines), trial.config
-    records, tasks = (
-        characters * sample.records_per_character,
-        len(trial.files) + characters / config.split_bytes,
-    )
-    spills = tasks + min(records, records * (METADATA_BYTES + sample.record_bytes) / config.buffer_bytes)
-    return 2 * tasks + (spills + 2) * config.reducers
-
-
-def _as_given(tester: Tester, sample: Sample, trial: Trial) -> Iterator[Trial]:
-    """If the job fails on the user's own lines, with the combiner and without, they get that error."""
-    yield trial
-    if trial in tester.fails_either_way:
-        simulate(tester.job, sample.source, trial.config, trace=False)
-    tester.coverage.whole_input |= sample.is_whole and trial.files == sample.given
-
-
-def _landmarks(sample: Sample) -> Iterator[Trial]:
-    """One key's records in another order, in lopsided parts, and combined twice, three times and never."""
-    one, other = (sample.families[0] * 2)[:2]
-    # A reducer merges the smallest map output first, and combining changes which one that is.
-    strangers = [family[0] for family in sample.families[1:3]]
-    for copies in 3, 4, 6:
-        yield Trial.of([one, *strangers], [other] * copies)
-    for copies in 30, 300:  # As in `_lopsided`, with more of the key's values.
-        for line in sample.families[0][:4]:
-            many = _repeated(sample, [line], copies)
-            yield Trial.of(many, sample.families[0][:8])
-            yield Trial.of(many + sample.families[0][:8])
-    several, small = [one, one, other, one, other, other, one, one], sample.buffer_for(2)
-    for lines in [one] * 8, several:
-        yield Trial.of(lines, buffer_bytes=small)
-    keys = len({hashable(key) for line in (one, other) for key, _ in sample.records[line]})
-    for slack in 8, 16, 32, 64:  # The shuffle combines only if a map's output is small, but not too small.
-        memory = slack * keys * (sample.record_bytes + 4)
-        yield Trial.of(*[several] * 8, buffer_bytes=small, api="old", reduce_memory_bytes=memory)
-    yield Trial.of([one, other], buffer_bytes=NO_ROOM, min_spills_for_combine=NEVER)
-
-
-def _lopsided(sample: Sample, copies: int) -> Iterator[Trial]:
-    """A quantile goes wrong only when one value far outnumbers the others."""
-    one, other = (sample.families[0] * 2)[:2]
-    for common, rare in (one, other), (other, one):
-        yield Trial.of(_repeated(sample, [common], copies), [rare])
-
-
-def _each_schedule(sample: Sample) -> Iterator[Trial]:
-    """Every line gets its turn here, alone and in company."""
-    files = _start_of(sample, SMALL_RECORDS)
-    lines = list(chain(*files))
-    yield Trial.of(*([line] for line in lines[:50]), lines)
-    yield Trial.of(lines * 2, lines[::-1], reducers=2)
-    for records in 1, 3, 10:
-        yield Trial.of(*files, buffer_bytes=sample.buffer_for(records))
-
-
-def _mixtures(sample: Sample, budget: Budget, unusual: bool) -> Iterator[Trial]:
-    """A few lines, repeated and dealt out to map tasks: at the default settings, or at `unusual` ones."""
-    random, everything = Random(unusual), list(sample.records)
-    for number in range(MIXTURES):
-        if not budget.allows(budget.spent if unusual else 3 * budget.spent):  # Leave time for what follows.
-            budget.cut_short = True
+        self._next_step("Reading the input")
+        tester = Tester(self.job, take_sample(self.job, self.files), any_text=is_whole_job)
+        self.coverage = tester.coverage
+        self._insist_that_it_runs(tester)
+        plans: dict[Aspect, Iterable[Trial]] = {}
+        for aspect in self.aspects:
+            self._next_step("Planning the trials")
+            if aspect == "combiner":
+                tester.sample = with_made_up_lines(self.job, tester.sample)
+            plans[aspect] = ahead.start(tester, self._plan(tester).trials(aspect))
+        if self.config.reducers and (case := forgotten_by_reducer(self.job, tester.sample)):
+            # Every reducer loses a key, even a single one, so this is never only a note.
+            self.found, self.noted = [Finding("reducers", [Cause.REDUCER_FORGETS_LAST_KEY], case)], ()
             return
-        lines = random.choice(sample.families[: 1 + number // 4])[: 2 + number // 2]
-        if number % 3 == 2:
-            lines = lines + random.choices(everything, k=len(lines) + 1)
-        lengths = [1, 1, 2, 3, 4, 7]
-        tasks = random.choice([1, 2, 3, 5] if unusual else [2, 2, 3])
-        files = tuple(tuple(random.choices(lines, k=random.choice(lengths))) for _ in range(tasks))
-        yield Trial(files, _unusual_config(sample, random) if unusual else Config())
+        for aspect, trials in plans.items():
+            tester.order_is_known = "value order" in [*self.noted, *(one.aspect for one in self.found)]
+            failure = self._first_failure(tester, trials)
+            ahead.cancel(aspect)
+            if failure:
+                trial = failure.trial
+                if finding := does_not_repeat(tester.job_for(trial), trial.inputs, trial.config):
+                    self.found = [finding]
+                    return
+                self._explain(tester, failure)
+            elif aspect == "combiner" and (case := key_cut_short(self.job, tester.sample)):
+                self.found.append(Finding(aspect, [Cause.LOSES_KEY_FIELD], case))
 
+    def _plan(self, tester: Tester) -> Plan:
+        return Plan(self.job, tester.sample, self.config, self.thorough)
 
-def _unusual_config(sample: Sample, random: Random) -> Config:
-    config = Config(
-        buffer_bytes=random.choice([NO_ROOM, *map(sample.buffer_for, [0.8, 1, 2, 3, 5])]),
-        min_spills_for_combine=random.choice([3, 3, 2, NEVER]),
-        sort_factor=random.choice([10, 2]),
-        reducers=random.choice([1, 1, 2, 3, 5]),
-    )
-    if random.random() < 0.4:
-        memory = random.choice([8, 12, 20, 50]) * (sample.record_bytes + 4)
-        config = config.replace(api="old", reduce_memory_bytes=memory)
-    return config
+    def _insist_that_it_runs(self, tester: Tester) -> None:
+        """A job that fails on the user's lines raises its own error, unless an aspect explains that."""
+        as_given = Trial(tester.sample.start(LARGEST_RECORDS), self._one_reducer)
+        with suppress(LimitExceeded):
+            if not isinstance(as_given.attempt(tester.plain), FunctionError):
+                return
+            trials = [as_given]
+            if "value order" in self.aspects:
+                trials += self._plan(tester).trials("value order")
+            if not any(failure and not failure.wrong for failure in map(tester.failure, trials)):
+                simulate(self.job, self.files, self.config, trace=False)
 
+    def _first_failure(self, tester: Tester, trials: Iterable[Trial]) -> Failure | None:
+        for number, trial in enumerate(trials, 1):
+            if (failure := tester.failure(trial)) and not self._is_only_short_of_keys(tester, failure):
+                return failure
+            self._next_step(f"Checking {trial.aspect}: trial {number}")
+        return None
 
-def _ever_larger(tester: Tester, sample: Sample, budget: Budget) -> Iterator[Trial]:
-    """Thresholds and caps show only on many records, and a rare line only in the whole input."""
-    densest = max(sample.records, key=lambda line: _density(sample, line))
-    records, last_round = 64, 0.0
-    # A round has four times the records of the one before, and a slow job takes more than that.
-    while records <= LARGEST_RECORDS and budget.allows(5 * last_round):
-        began = budget.spent
-        yield Trial.of(_repeated(sample, [densest], records), [densest])
-        mixed = _repeated(sample, sample.families[0], records // 4)
-        yield Trial.of(mixed, sample.families[0][:3], buffer_bytes=sample.buffer_for(records / 16))
-        if records <= 4096:
-            yield Trial.of(_repeated(sample, list(sample.records), records), sample.records)
-            yield from _lopsided(sample, records)
-        records, last_round = 4 * records, budget.spent - began
-    most = _start_of(sample, max(records // 2, SMALL_RECORDS))
-    size = sum(len(line.text) for lines in most for line in lines) * sample.records_per_character
-    yield from _as_given(tester, sample, Trial(most, Config(buffer_bytes=sample.buffer_for(1 + size / 4))))
+    def _is_only_short_of_keys(self, tester: Tester, failure: Failure) -> bool:
+        """A reducer that fails on no input is a fault only if the user's own input leaves one with none."""
+        if failure.trial.aspect != "reducers" or self.config.reducers == 1:
+            return False
+        own = Trial(tester.sample.start(LARGEST_RECORDS), Config(reducers=self.config.reducers), "reducers")
+        return has_idle_reducer(self.job, failure) and not tester.failure(own)
 
+    def _explain(self, tester: Tester, failure: Failure) -> None:
+        """The finding is kept at each stage, so that an interrupt does not lose it."""
+        aspect, small = failure.trial.aspect, failure
+        self.found.append(Finding(aspect, [GENERAL[aspect]], counterexample_of(tester, failure)))
+        self._show(f"Checking {aspect}: making a failure smaller")
+        if aspect not in self.noted:
+            small = shrink(tester, failure, self._plan(tester), self._deadline + self.seconds)
+            self.found[-1] = replace(self.found[-1], counterexample=counterexample_of(tester, small, True))
+        self._show(f"Checking {aspect}: finding the cause")
+        if aspect == "combiner" and aspect not in self.noted:
+            self.found[-1] = replace(self.found[-1], causes=combiner_causes(tester, small))
+        elif aspect == "reducers" or aspect not in self.noted:
+            self.found[-1] = replace(self.found[-1], causes=[job_cause(tester, failure, small)])
 
-def _density(sample: Sample, line: Line) -> float:
-    """The share of a line's records that its commonest key has."""
-    keys = Counter(hashable(key) for key, _ in sample.records[line])
-    return max(keys.values()) / keys.total()
+    def _next_step(self, name: str) -> None:
+        if perf_counter() > self._deadline:
+            raise _OutOfTime
+        self._show(name)
 
-
-def _repeated(sample: Sample, lines: Sequence[Line], records: int) -> list[Line]:
-    """These lines again and again, until they emit about so many records."""
-    per_line = sum(len(sample.records[line]) for line in lines) / len(lines)
-    bytes_allow = 100 * LARGEST_RECORDS // max(1, *(len(line.text) for line in lines))
-    return list(islice(cycle(lines), max(1, min(int(records / per_line), bytes_allow))))
-
-
-def _start_of(sample: Sample, records: int) -> tuple[Lines, ...]:
-    """The start of each file, so that they emit about so many records in all."""
-    files = sample.given[: records // 10]
-    characters = max(records / len(files) / sample.records_per_character, 1)
-
-    def start(lines: Lines) -> Lines:
-        fitting = bisect_right(list(accumulate(len(line.text) for line in lines)), characters)
-        return lines[:fitting] + tuple(map(sample.shortened, lines[fitting : fitting + 2]))
-
-    return tuple(map(start, files))
+    def _show(self, progress: str) -> None:
+        if self._terminal:
+            print(f"\r{progress:60}\r", end="", file=self._terminal, flush=True)

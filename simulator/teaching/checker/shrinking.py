@@ -2,44 +2,57 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from itertools import chain, permutations
+from time import perf_counter
 from typing import TypeVar
 
 from ...config import Config
-from .sample import Sample
-from .search import most_telling
-from .trials import Budget, Failure, Line, Lines, Tester, Trial
+from ..sample import InputLine, Text
+from .plan import Plan
+from .trials import NO_ROOM, Failure, Tester, Trial
 
 T = TypeVar("T")
 
+MOST_RECORDS, RECORDS_PER_TRIAL = 300_000, 100
+"""What shrinking may cost. Besides its own records, each trial counts as this many."""
+MOST_PROCESSES, PROCESSES_PER_HALVING = 48, 12
+"""The same for scripts. A long input gets more, for each time that it must be halved."""
 FEW_LINES = 12
 
 
-class _OutOfTime(Exception):
+class _Enough(Exception):
     pass
 
 
-def shrink(tester: Tester, failure: Failure, sample: Sample, budget: Budget) -> Failure:
-    shrinker = _Shrinker(tester, failure, sample, budget)
-    with suppress(_OutOfTime):
-        if tester.job.is_streaming:  # There is no time to go step by step from a large case.
-            shrinker.try_smaller(most_telling(sample))
+def shrink(tester: Tester, failure: Failure, plan: Plan, deadline: float) -> Failure:
+    shrinker, may_make_up = _Shrinker(tester, failure, deadline), failure.trial.aspect == "combiner"
+    with suppress(_Enough):
+        if tester.job.is_streaming and may_make_up:  # There are too few trials to go step by step.
+            shrinker.try_smaller(plan.most_telling())
         before = None
         while shrinker.trial != before:
             before = shrinker.trial
-            shrinker.simplify_settings()
-            shrinker.drop_files()
-            shrinker.drop_words()
-            shrinker.drop_lines()
-            shrinker.make_lines_alike()
+            if may_make_up:
+                shrinker.simplify_settings()
+                shrinker.drop_files()
+                shrinker.drop_words()
+                shrinker.drop_lines()
+                shrinker.make_lines_alike()
+            else:
+                shrinker.simplify_schedule()
+                shrinker.drop_lines()
     return shrinker.failure
 
 
 class _Shrinker:
-    def __init__(self, tester: Tester, failure: Failure, sample: Sample, budget: Budget) -> None:
-        self._tester, self.failure, self._sample, self._budget = tester, failure, sample, budget
+    def __init__(self, tester: Tester, failure: Failure, deadline: float) -> None:
+        self._tester, self.failure, self._sample, self._deadline = tester, failure, tester.sample, deadline
+        halvings = max(0, failure.trial.lines.bit_length() - 4)
+        self._left: float = MOST_RECORDS
+        if tester.job.is_streaming:
+            self._left = MOST_PROCESSES + halvings * PROCESSES_PER_HALVING
 
     @property
     def trial(self) -> Trial:
@@ -49,8 +62,7 @@ class _Shrinker:
         any(self._keep(trial) for trial in trials if _size(trial) < _size(self.trial))
 
     def simplify_settings(self) -> None:
-        headless = [tuple(x if x.file.name else Line(x.text) for x in lines) for lines in self.trial.files]
-        self._keep_files(headless)
+        self._keep_files([tuple(map(_without_header, lines)) for lines in self.trial.files])
         for setting in fields(Config):
             self._keep(self.trial.with_settings(**{setting.name: setting.default}))
         if self.trial.config.reducers > 2:
@@ -59,6 +71,14 @@ class _Shrinker:
         if size != Config().buffer_bytes:  # A smaller buffer needs fewer records for as many spills.
             smaller = [*map(self._sample.buffer_for, [1, 1.5, 2, 3]), self._sample.buffer_for(1) + size // 2]
             any(self._keep(self.trial.with_settings(buffer_bytes=less)) for less in smaller if less < size)
+
+    def simplify_schedule(self) -> None:
+        """For the other aspects, whose cases keep their headers, and have only the user's own lines."""
+        if self.trial.pieces > 2:
+            self._keep(replace(self.trial, pieces=2))
+        if self.trial.aspect == "value order":
+            self._keep(Trial(self.trial.files, Config(buffer_bytes=NO_ROOM), "value order"))
+        _drop_parts(self.trial.files, self._keep_files)
 
     def drop_files(self) -> None:
         _drop_parts(self.trial.files, self._keep_files)
@@ -74,7 +94,7 @@ class _Shrinker:
 
     def make_lines_alike(self) -> None:
         """A long case is easier to take in as one line many times over."""
-        if sum(map(len, self.trial.files)) <= FEW_LINES:
+        if self.trial.lines <= FEW_LINES:
             return
         for kept, lost in permutations(
             sorted(self._few_distinct_lines(), key=lambda line: len(line.text)), 2
@@ -86,11 +106,11 @@ class _Shrinker:
         """From all copies of a line at once, and then from each line by itself."""
         for line in self._few_distinct_lines():
             self._drop_words([place for place, text in self._places() if text == line], line)
-        if sum(map(len, self.trial.files)) <= FEW_LINES:
+        if self.trial.lines <= FEW_LINES:
             for place, line in list(self._places()):
                 self._drop_words([place], line)
 
-    def _drop_words(self, places: Sequence[tuple[int, int]], line: Line) -> None:
+    def _drop_words(self, places: Sequence[tuple[int, int]], line: InputLine) -> None:
         def keep(words: Sequence[str]) -> bool:
             files, shorter = list(map(list, self.trial.files)), line._replace(text=" ".join(words))
             for file, position in places:
@@ -99,29 +119,40 @@ class _Shrinker:
 
         _drop_parts(line.text.split(" "), keep)
 
-    def _places(self) -> Iterator[tuple[tuple[int, int], Line]]:
+    def _places(self) -> Iterator[tuple[tuple[int, int], InputLine]]:
         return (((f, at), line) for f, lines in enumerate(self.trial.files) for at, line in enumerate(lines))
 
-    def _few_distinct_lines(self) -> list[Line]:
+    def _few_distinct_lines(self) -> list[InputLine]:
         distinct = list(dict.fromkeys(chain(*self.trial.files)))
         return distinct if len(distinct) <= FEW_LINES else []
 
-    def _keep_lines(self, number: int, lines: Sequence[Line]) -> bool:
+    def _keep_lines(self, number: int, lines: Sequence[InputLine]) -> bool:
         files = self.trial.files
         return self._keep_files([*files[:number], tuple(lines), *files[number + 1 :]])
 
-    def _keep_files(self, files: Sequence[Lines]) -> bool:
-        return all(files) and self._keep(Trial(tuple(files), self.trial.config))
+    def _keep_files(self, files: Sequence[Text]) -> bool:
+        return all(files) and self._keep(replace(self.trial, files=tuple(files)))
 
     def _keep(self, trial: Trial) -> bool:
         """Move on to this trial if it fails in the same way."""
-        if not self._budget.allows():
-            raise _OutOfTime
-        failure = self._tester.failure(trial) if trial != self.trial else None
+        if trial == self.trial:
+            return False
+        if self._left <= 0 or perf_counter() > self._deadline:
+            raise _Enough
+        if self._tester.job.is_streaming:
+            cost = trial.processes(self._sample)
+        else:
+            cost = RECORDS_PER_TRIAL + self._sample.records_in(trial.files)
+        self._left -= 0 if self._tester.has_tried(trial) else cost
+        failure = self._tester.failure(trial)
         if failure is None or failure.kind != self.failure.kind:
             return False
         self.failure = failure
         return True
+
+
+def _without_header(line: InputLine) -> InputLine:
+    return line if line.file.name else InputLine(line.text)
 
 
 def _size(trial: Trial) -> int:

@@ -1,24 +1,27 @@
-"""Naming the cause. Each has an experiment, and is named only if that comes out as the cause predicts."""
+"""Naming a combiner's fault. Each cause has an experiment, and is named only if that shows it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, groupby
 from math import inf
 from typing import Any
 
+from ...config import Config
 from ...errors import FunctionError, WrongType
 from ...job import Job, Pair, pass_through
 from ...records.copies import hashable
 from ...verdict.answers import differences, gaps
 from ...verdict.forms import form, unordered
 from ...verdict.replay import Outcome, agree, pairs, reduced, replay
+from ..sample import Sample
+from .ahead import Ahead
 from .causes import Cause
 from .key_faults import with_a_key_after, with_whole_keys
-from .sample import Sample, by_value
-from .search import search
-from .trials import Budget, Failure, Tester
+from .made_up import by_value
+from .plan import Plan
+from .trials import Failure, Tester
 
 Records = list[Pair]
 Step = Callable[[Records], Records]
@@ -26,13 +29,13 @@ Step = Callable[[Records], Records]
 MANY = 2000
 
 
-def diagnose(job: Job, failure: Failure, sample: Sample, seconds: float) -> list[Cause]:
+def combiner_causes(tester: Tester, failure: Failure) -> list[Cause]:
     """The main cause, and any other that is shown."""
     if isinstance(failure.got, WrongType):
         return [Cause.CHANGES_TYPE]
-    if isinstance(failure.expected.outcome, FunctionError):
+    if isinstance(failure.expected, FunctionError):
         return [Cause.FAILS if isinstance(failure.got, FunctionError) else Cause.NEEDS_COMBINER]
-    case = _Case(job, failure, sample, seconds)
+    case = _Case(tester.job, failure, tester.sample)
     cause = next(
         (cause for cause, experiment in EXPERIMENTS.items() if _shows(experiment, case)), Cause.UNKNOWN
     )
@@ -53,8 +56,8 @@ class _Case:
     unequal size, with several of one key's values from the sample.
     """
 
-    def __init__(self, job: Job, failure: Failure, sample: Sample, seconds: float) -> None:
-        self.job, self.failure, self.sample, self.seconds = job, failure, sample, seconds
+    def __init__(self, job: Job, failure: Failure, sample: Sample) -> None:
+        self.job, self.failure, self.sample = job, failure, sample
         plain = failure.trial.run(job.replace(combiner=None), trace=True)
         self.parts = [pairs(plain, part.ids) for task in plain.spills for s in task for part in s.segments]
         self.records = [*chain(*self.parts)]
@@ -103,7 +106,7 @@ class _Case:
 
     def is_fixed_by_key_fields(self) -> bool:
         fixed = with_whole_keys(self.job)
-        return fixed is not None and not Tester(fixed).failure(self.failure.trial)
+        return fixed is not None and not Tester(fixed, self.sample).failure(self.failure.trial)
 
     def is_fixed_by_keeping_keys(self) -> bool:
         def keeping_keys(records: Records) -> Records:
@@ -127,16 +130,9 @@ class _Case:
         return once and not all(self.is_right(self.combine, self.parts, then) for then in again)
 
     def is_fixed_by_sorting(self) -> bool:
-        run = self.failure.got
-        if isinstance(run, FunctionError):
-            return False
-
-        def order(ids: Sequence[int]) -> list[Any]:
-            return [key for key, _ in groupby(run.trace.records(ids).keys)]
-
-        orders = ((order(ran.inputs), order(ran.outputs)) for ran in run.trace.runs("spill"))
-        unsorted = any(made != [key for key in given if key in made] for given, made in orders)
-        return unsorted and self.is_right(self.combine, self.parts)
+        trial = self.failure.trial
+        given, made = (trial.keys_to_reducers(job) for job in (self.job.replace(combiner=None), self.job))
+        return made != [key for key in given if key in made] and self.is_right(self.combine, self.parts)
 
     def changes_own_output(self) -> bool:
         once = self.combine(self.probe[0])
@@ -215,10 +211,12 @@ class _Case:
     def is_fixed_by_the_reducer(self) -> bool:
         if self.job.reducer in (None, self.job.combiner):
             return False
-        tester = Tester(self.job.replace(combiner=self.job.reducer))
-        if tester.failure(self.failure.trial) or not tester.coverage.runs:
+        tester = Tester(self.job.replace(combiner=self.job.reducer), self.sample)
+        if tester.failure(self.failure.trial) or not tester.coverage.trials:
             return False
-        return search(tester, self.sample, Budget(self.job, self.seconds)) is None
+        with Ahead(tester.job) as ahead:
+            trials = Plan(tester.job, self.sample, Config(), thorough=False).trials("combiner")
+            return not any(map(tester.failure, ahead.start(tester, trials)))
 
     def changes_a_value_on_every_pass(self) -> bool:
         passes = [self.combine(self.probe[0])]

@@ -1,0 +1,111 @@
+"""From a failure to its counterexample, with what a student must see to understand it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+
+from ...errors import FunctionError
+from ...records.copies import hashable
+from ...trace.events import Combine
+from ...verdict.loss import first_loss
+from ...wording import amount, brief
+from .counterexample import SHOWN_KEYS, SHOWN_LINES, Counterexample, Section
+from .made_up import made_up_in
+from .trials import NEVER, NO_ROOM, Failure, Tester, Trial
+
+PLAIN_RUNS = {
+    "splits": "when no file is cut",
+    "value order": "with the values in the other order",
+    "reducers": "with one reducer",
+    "combiner": "without the combiner",
+}
+
+
+def counterexample_of(tester: Tester, failure: Failure, with_evidence: bool = False) -> Counterexample:
+    trial, got, expected, wrong = failure
+    job, aspect = tester.job_for(trial), trial.aspect
+    if isinstance(got, list) and isinstance(expected, FunctionError):  # Show the run that stops.
+        trial = _skipping_the_combiner(tester, trial) if aspect == "combiner" else trial.plain
+        got = trial.outcome(job)
+    evidence: list[Section] = []
+    with suppress(FunctionError):
+        evidence += EVIDENCE[aspect](tester, failure) if with_evidence else ()
+    error = got if isinstance(got, FunctionError) else None
+    name = "job" if job == tester.job else "job.replace(combiner=None)"
+    made_up = made_up_in(trial.files, tester.sample)
+    case = trial.inputs, trial.config, list(wrong), error
+    return Counterexample(job, *case, PLAIN_RUNS[aspect], made_up, evidence, name)
+
+
+def _skipping_the_combiner(tester: Tester, trial: Trial) -> Trial:
+    trial = trial.with_settings(buffer_bytes=NO_ROOM)
+    if isinstance(trial.outcome(tester.job), list):
+        return trial.with_settings(min_spills_for_combine=NEVER, api="new")
+    return trial
+
+
+def _map_output(tester: Tester, failure: Failure) -> Iterator[Section]:
+    for lead, trial in ("When no file is cut:", failure.trial.plain), ("When it is cut:", failure.trial):
+        tasks = enumerate(trial.mapped(tester.plain)[:SHOWN_LINES])
+        yield lead, "\n".join(f"map task {number} emits {brief(records)}" for number, records in tasks)
+
+
+def _orders(tester: Tester, failure: Failure) -> Iterator[Section]:
+    here, plain = (
+        [(key, [value for _, value in pairs]) for key, pairs in groupby(run.output, lambda pair: pair[0])]
+        for run in (trial.passed_through(tester.plain) for trial in (failure.trial, failure.trial.plain))
+    )
+    if isinstance(failure.expected, FunctionError):  # The case is then the plain run.
+        here, plain = plain, here
+    wrong = {hashable(difference.key) for difference in failure.wrong}
+    moved = [
+        (key, one, other) for (key, one), (_, other) in zip(here, plain) if hashable(one) != hashable(other)
+    ]
+    moved = [row for row in moved if hashable(row[0]) in wrong] or moved
+    rows = ["{}: {}, and in the other order {}".format(*map(brief, row)) for row in moved[:SHOWN_KEYS]]
+    yield "What the reducer gets:", "\n".join(rows)
+
+
+def _shares(tester: Tester, failure: Failure) -> Iterator[Section]:
+    trace = failure.trial.passed_through(tester.plain).trace
+    keys = {ran.task: trace.records(ran.inputs).keys for ran in trace.runs("reduce")}
+    shares = (
+        f"reducer {number}: {brief([key for key, _ in groupby(keys.get(number, []))])}"
+        for number in range(min(failure.trial.config.reducers, SHOWN_LINES))
+    )
+    yield "The keys that each reducer gets:", "\n".join(shares)
+
+
+def _combiner_calls(tester: Tester, failure: Failure) -> Iterator[Section]:
+    if isinstance(failure.expected, FunctionError):
+        yield "Hadoop may skip the combiner:", "Here no record fits in the buffer, so none is combined."
+        return
+    run = failure.trial.run(tester.job, trace=True)
+    keys = {hashable(difference.key) for difference in failure.wrong[:SHOWN_KEYS]}
+    combines = [call for call in run.combines if call.outputs or not call.whole_run]
+    calls = [call for call in combines if call.whole_run or hashable(call.key) in keys] or combines
+    shown = list(map(_described, calls[:SHOWN_LINES]))
+    if isinstance(lost := first_loss(run, failure.wrong[0].key), Combine):
+        at = shown.index(_described(lost)) if _described(lost) in shown else -1
+        shown[at] = f"{_described(lost)}   <- the answer is lost here"
+    if len(calls) > len(shown):
+        shown.append(f"and {amount(len(calls) - len(shown), 'more call')}")
+    if shown:
+        yield "What the combiner does there:", "\n".join(shown)
+    arriving = failure.trial.keys_to_reducers(tester.job)
+    if len(set(map(hashable, arriving))) < len(arriving):
+        yield "The keys reach the reducer in this order:", brief(arriving)
+
+
+def _described(call: Combine) -> str:
+    place = call.phase if call.spill is None else f"spill {call.spill}"
+    made = ", ".join(map(brief, call.output[:SHOWN_KEYS])) or "nothing"
+    if len(call.outputs) > SHOWN_KEYS:
+        made += ", ..."
+    given = f"{brief(call.key)}, {brief([record.value for record in call.inputs[:7]])}"
+    if call.whole_run:
+        given = f"all of {brief([(record.key, record.value) for record in call.inputs[:7]])}"
+    return f"{call.side} task {call.task}, {place}: {given} -> {made}"
+
+
+EVIDENCE = {"splits": _map_output, "value order": _orders, "reducers": _shares, "combiner": _combiner_calls}

@@ -1,0 +1,163 @@
+"""Naming the cause where splits, value order or reducers move the answer. Each has an experiment."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any
+
+from ...engine.splits import cut_splits, read_lines
+from ...errors import FunctionError
+from ...files.inputs import load
+from ...files.lines import line_at
+from ...job import Job, Pair
+from ...records.copies import hashable
+from ...usercode.keys import group_of
+from ...verdict.replay import Outcome, reduced
+from ..sample import InputLine, Text, emitted
+from .causes import GENERAL, Cause
+from .trials import LIMITS, Failure, Tester, Trial
+
+WORD = re.compile(r"[\w.]+")
+KEY_SEPARATORS = "\t,;:|# _-"
+
+
+def job_cause(tester: Tester, found: Failure, small: Failure) -> Cause:
+    """So small a case may agree with anything by chance, so most experiments use the one first `found`."""
+    experiments = {"splits": _of_splits, "value order": _of_order, "reducers": _of_reducers}
+    cause = None
+    with suppress(FunctionError):
+        cause = experiments[found.trial.aspect](tester, found, small)
+    return cause or GENERAL[found.trial.aspect]
+
+
+def _of_splits(tester: Tester, found: Failure, small: Failure) -> Cause | None:
+    job, splits = tester.plain, list(_splits(small.trial))
+    later = [(header, lines) for header, lines in splits if header is not None]
+    if all(not emitted(job, lines[:1]) for _, lines in later):
+        # The first line of a split emits nothing. Does all come right if that line is the file's own first?
+        with_headers = [(header, *lines) if header else lines for header, lines in _splits(found.trial)]
+        mended = Trial(tuple(with_headers), found.trial.plain.config).in_input_order(job)
+        if tester.agree(mended, found.trial.plain.in_input_order(job)):
+            return Cause.HEADER
+    parts, whole = found.trial.mapped(job), found.trial.plain.mapped(job)
+    # A mapper that emits as it reads starts a split as it starts the whole file.
+    for part, (header, _) in zip(parts, _splits(found.trial)):
+        if header is None and not any(hashable(one[: len(part)]) == hashable(part) for one in whole):
+            return Cause.SPLITS_DO_NOT_MERGE
+    apart = Trial(tuple(lines for _, lines in splits), small.trial.plain.config).in_input_order(job)
+    return None if tester.agree(apart, small.trial.plain.in_input_order(job)) else Cause.CARRIES_STATE
+
+
+def _splits(trial: Trial) -> Iterator[tuple[InputLine | None, Text]]:
+    """Each split's lines and, unless it starts its file, that file's first line."""
+    for split in cut_splits(load(trial.inputs), trial.config, LIMITS):
+        file = replace(split.file, data=b"")
+        texts = chain.from_iterable(part.texts for part in read_lines(split, LIMITS))
+        header = InputLine(line_at(split.file, 0), file) if split.start else None
+        yield header, tuple(InputLine(text, file) for text in texts)
+
+
+def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
+    reduce = partial(reduced, tester.plain)
+
+    def only_one_counts(groups: Iterable[list[Pair]], end: int) -> bool:
+        """Whether the answer is that for each key's first or last value alone, either way round."""
+        both_ways = [list(groups), [group[::-1] for group in groups]]
+        return all(tester.agree(reduce([*chain(*way)]), reduce([g[end] for g in way])) for way in both_ways)
+
+    def is_steady(group: list[Pair]) -> bool:
+        turned = (group[turn:] + group[:turn] for turn in range(1, len(group)))
+        return all(tester.agree(reduce(one), reduce(group)) for one in turned)
+
+    few, many = (_by_key(chain(*failure.trial.mapped(tester.plain))) for failure in (small, found))
+    for group in [group for group in few if len(group) > 1][:2]:
+        if _joins(group, reduce(group)) != _joins(group, reduce(group[::-1])):
+            return Cause.ONE_SIDE_FIRST
+    for end in 0, -1:
+        if only_one_counts(few, end):
+            if only_one_counts(many, end):
+                return Cause.FIRST_OR_LAST
+            # In a tie, other values do have a clear winner: a larger one, or one that comes twice.
+            pairs = [
+                list(pair) for group in many for pair in pairwise(group) if repr(pair[0]) != repr(pair[1])
+            ]
+            candidates = [*pairs[:3], *([one, one, other] for one, other in pairs[:1])]
+            return Cause.TIE if any(map(is_steady, candidates)) else None
+
+    def moves(reorder: Callable[[list[Pair]], list[Pair]]) -> bool:
+        reordered = (reorder(group) if len(group) > 1 else group for group in many)
+        return not tester.agree(reduce([*chain(*reordered)]), reduce([*chain(*many)]))
+
+    # Only the two ends count if swapping them moves the answer, and reordering the others does not.
+    has_inside = any(len(set(map(hashable, group[1:-1]))) > 1 for group in many)
+    if not (has_inside and moves(lambda group: [group[-1], *group[1:-1], group[0]])):
+        return None
+    return None if moves(lambda group: [group[0], *group[-2:0:-1], group[-1]]) else Cause.FIRST_OR_LAST
+
+
+def _joins(group: list[Pair], outcome: Outcome) -> bool:
+    """Whether one result holds something of the first value and something of the last."""
+    first, last = (_words(group[end][1]) for end in (0, -1))
+    results = map(_words, outcome) if isinstance(outcome, list) else ()
+    return any(words & (first - last) and words & (last - first) for words in results)
+
+
+def _words(item: object) -> set[str]:
+    return {word.removesuffix(".0") for word in WORD.findall(repr(item).replace("\\t", " "))}
+
+
+def _by_key(records: Iterable[Pair]) -> list[list[Pair]]:
+    groups = defaultdict[Hashable, list[Pair]](list)
+    for record in records:
+        groups[hashable(record[0])].append(record)
+    return list(groups.values())
+
+
+def _of_reducers(tester: Tester, found: Failure, small: Failure) -> Cause | None:
+    job = tester.plain
+    if getattr(found.got, "role", "") == "partitioner":
+        return Cause.PARTITIONER_FAILS
+    records = [*chain(*found.trial.plain.mapped(job))]
+
+    def is_fixed_by(part_of: Callable[[Any], Hashable]) -> bool:
+        """Whether it is right when the keys that share this part share a reducer."""
+        parts = dict.fromkeys(part_of(key) for key, _ in records)
+        alternately = {part: turn % 2 for turn, part in enumerate(parts)}
+        by_halves = {part: int(turn < len(parts) / 2) for turn, part in enumerate(parts)}
+        return len(parts) > 1 and all(is_right(part_of, way) for way in (alternately, by_halves))
+
+    def is_right(part_of: Callable[[Any], Hashable], reducer_of: dict[Hashable, int]) -> bool:
+        dealt = job.replace(partitioner=lambda key, value, reducers: reducer_of[part_of(key)])
+        return tester.agree(reduced(dealt, records, 2), reduced(job, records))
+
+    if has_idle_reducer(job, found) and (len(_by_key(records)) == 1 or is_fixed_by(hashable)):
+        return Cause.FAILS_ON_NO_INPUT
+    if job.partitioner and is_fixed_by(hashable):
+        return Cause.PARTITIONER_SPLITS_KEY
+    if any(map(is_fixed_by, _first_fields(job, [key for key, _ in records]))):
+        if job.is_streaming and all(value == "" and "\t" not in str(key) for key, value in records):
+            return Cause.NO_TAB
+        return Cause.PARTITIONER_SPLITS_KEY if job.partitioner else Cause.NO_PARTITIONER
+    return Cause.NEEDS_ONE_REDUCER if len(_by_key(records)) > 1 and not is_fixed_by(hashable) else None
+
+
+def _first_fields(job: Job, keys: list[Any]) -> Iterator[Callable[[Any], Hashable]]:
+    """The ways in which these keys may start with what belongs together."""
+    if job.grouping:
+        yield partial(group_of, job.grouping)
+    elif isinstance(keys[0], tuple):
+        yield lambda key: hashable(key[:1])
+    elif isinstance(keys[0], str):
+        for separator in [mark for mark in KEY_SEPARATORS if all(mark in key for key in keys)][:2]:
+            yield partial(lambda mark, key: key.partition(mark)[0], separator)
+
+
+def has_idle_reducer(job: Job, failure: Failure) -> bool:
+    """Whether a reducer has no input in this failure, and the job fails on no input."""
+    if getattr(failure.got, "role", "") != "reducer" or isinstance(reduced(job, []), list):
+        return False
+    return not all(part.data for part in failure.trial.passed_through(job).part_files())
