@@ -1,4 +1,4 @@
-"""A predict-then-run question, as HTML that needs neither a kernel nor a script."""
+"""A predict-then-run question, as HTML that works with no kernel, and even with no script."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,17 +14,29 @@ CHOICE_STYLE = (
     f"background-color:{theme.NEUTRAL};overflow-wrap:anywhere"
 )
 
-# Run All shows every output at once. So in JupyterLab, those from an unanswered prediction to the next
-# heading are covered, but for errors and other predictions. Prose that gives an answer away needs a fold.
-WAITING = '.jp-Cell:has([data-prediction="{id}"]):not(:has([data-prediction="{id}"] details[open]))'
-HEADING = ".jp-MarkdownCell:has(h1, h2, h3, h4, h5, h6)"
-OUTPUTS = f"{WAITING} ~ .jp-CodeCell:not({WAITING} ~ {HEADING} ~ *, :has([data-prediction])) .jp-OutputArea"
-COVER = """<style>%s > :not(:has([data-mime-type$=stderr])) { display: none }
-%s:has(.jp-OutputArea-output:not([data-mime-type$=stderr]))::before {
+# Run All shows every output at once. So those from an unanswered prediction to the next heading are covered,
+# but for errors and other predictions. Each pair of classes is JupyterLab's, then that of a converted page.
+CELL, OUTPUTS = ":is(.jp-Cell, .cell)", ":is(.jp-OutputArea, .output)"
+ERROR = "[data-mime-type$=stderr], .output_error"
+HEADING = ":is(.jp-MarkdownCell, .text_cell):has(h1, h2, h3, h4, h5, h6)"
+COVER = """<style>%(outputs)s > :not(:has(%(error)s)) { display: none }
+%(outputs)s:has(> * > :last-child:not(%(error)s))::before {
   content: "Choose an answer above, and this output will show.";
-  display: block; padding: 10px 0 10px 80px;
+  display: block; padding: 10px var(--jp-cell-prompt-width, 0);
   font: italic 14px sans-serif; color: var(--jp-content-font-color1);
 }</style>"""
+
+# Shift+Enter after a click runs the cell again. That replaces its output, so the cell's node keeps the choice.
+KEEP_CHOICE = """for (const choice of document.querySelectorAll("[data-prediction] > details")) {
+  const cell = choice.closest(".jp-Cell") ?? choice;
+  if (!choice.ontoggle && cell[choice.textContent]) choice.open = true;
+  choice.ontoggle = () => (cell[choice.textContent] = choice.open);
+}"""
+# The cover needs its heading. JupyterLab 4.4 drops a cell that scrolls out of sight, unless it holds a <defs>.
+KEEP_HEADINGS = """addEventListener("scroll", (window.combinerLabKeepHeadings ??= () => {
+  for (const cell of document.querySelectorAll(".jp-MarkdownCell:has(h1, h2, h3, h4, h5, h6)"))
+    if (!cell.querySelector("defs")) cell.append(document.createElement("defs"));
+}), true)"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,13 +61,17 @@ class Prediction:
     def _repr_html_(self) -> str:
         parts = html.paragraph("Choose one:", self.question) + "".join(map(self._choice, self.feedback))
         name = crc32(repr(self).encode())
-        cover = COVER % ((OUTPUTS.format(id=name),) * 2)
         attributes = f'data-prediction="{name}" class="{html.NO_MATH}" style="max-width:40em"'
-        return f"<div {attributes}>{parts}</div>{cover}"
+        return f"<div {attributes}>{parts}</div>{_cover(name)}<script>{KEEP_CHOICE}{KEEP_HEADINGS}</script>"
 
     def _choice(self, choice: str) -> str:
         title, colour = ("Right.", theme.RIGHT) if choice == self.right else ("Not quite.", theme.WRONG)
         response = html.panel(title, html.paragraph(self.feedback[choice]), colour=colour)
-        # Without the data attribute, JupyterLab takes Enter for itself.
-        button = f'<summary role="button" data-lm-suppress-shortcuts="true" style="{CHOICE_STYLE}">'
-        return f"<details>{button}{escape(choice)}</summary>{response}</details>"
+        button = f'<summary role="button" style="{CHOICE_STYLE}">{escape(choice)}</summary>'
+        return f"<details>{button}{response}</details>"
+
+
+def _cover(name: int) -> str:
+    waiting = f'{CELL}:has([data-prediction="{name}"]):not(:has([data-prediction="{name}"] details[open]))'
+    section = f"{waiting} ~ :not({waiting} ~ {HEADING} ~ *, :has([data-prediction]))"
+    return COVER % {"outputs": f"{section} {OUTPUTS}", "error": ERROR}

@@ -117,3 +117,19 @@ def command(page, name, **arguments):
     page.evaluate(
         "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }", [name, arguments]
     )
+
+
+def press_jupyters_keys(page, control):
+    """From a control in the first cell's output: run, save and the Run button. Yields after each."""
+    notebook = "window.jupyterapp.shell.currentWidget"
+    count = f"{notebook}.model.cells.get(0).executionCount"
+    run_button = page.locator('.jp-NotebookPanel-toolbar [data-jp-item-name="run"]')
+    for run in lambda: page.keyboard.press("Shift+Enter"), run_button.click:
+        before = page.evaluate(count)
+        control.focus()
+        run()
+        page.wait_for_function(f"{count} > {before} && {notebook}.content.activeCellIndex === 1")
+        yield
+    control.press("Control+s")
+    page.wait_for_function(f"!{notebook}.context.model.dirty")
+    yield

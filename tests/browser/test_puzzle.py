@@ -1,10 +1,12 @@
 """Be Hadoop, by mouse, keyboard and touch: with no kernel, and with the student's own combiner."""
 
+import pytest
 from playwright.sync_api import expect
 
 from simulator import Job
 from simulator.teaching import be_hadoop
 from simulator.teaching.examples import EXAMPLES, largest
+from tests.browser.driver import press_jupyters_keys
 
 MEAN = EXAMPLES["Mean reading"]
 OWN = """
@@ -68,3 +70,13 @@ def test_a_students_own_combiner_and_a_lost_kernel(run_all):
         page.reload()
         expect(page.locator(".clp-stand-in")).to_be_visible(timeout=60_000)
         expect(page.get_by_text("model not found")).to_be_hidden()
+
+
+@pytest.mark.parametrize("code", [OWN, OWN.replace("range(1, 9)", "range(6, 9)")], ids=["live", "carried"])
+def test_jupyters_keys_work_and_the_moves_stay(code, run_all):
+    with run_all([code, "6 * 7"]) as page:
+        for name in "7", "8", "Combine", "Run the reducer":
+            button(page, name).click()
+        for _ in press_jupyters_keys(page, button(page, "Reset")):
+            expect(page.locator(".clz-history")).to_contain_text("combiner: [7, 8] → 10")
+            expect(page.locator(".clz-verdict")).to_contain_text("You broke it")

@@ -1,10 +1,12 @@
-"""The built site, under a path and with no network: its pages, and the core hour in JupyterLite."""
+"""The built site, under a path and with no network: its pages, and its notebooks in JupyterLite."""
 
 import json
 import re
 import shutil
+import subprocess
 from hashlib import sha256
 from pathlib import Path
+from tempfile import gettempdir
 from zipfile import ZipFile
 
 import nbformat
@@ -12,7 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from simulator.cli import main
-from simulator.cli.lessons import NOTEBOOKS
+from simulator.cli.lessons import NOTEBOOKS, files_in
 from tests.browser.static_site import (
     NOTEBOOK,
     cells,
@@ -27,6 +29,10 @@ from tests.needs import require
 SOLVED = Path(__file__).parents[2] / "docs" / "solutions"
 NAMES = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
 CORE = NAMES[:4]
+NEED_THE_NETWORK = ["06-tuning"]
+"""They use pandas or matplotlib."""
+NEEDS_SCRIPTS = "09-your-own-scripts"
+FIRST_NOTEBOOK = f"lite/notebooks/index.html?path={NAMES[0]}.ipynb"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
 
 
@@ -50,11 +56,43 @@ def shown(cell):
     return "".join("".join(o.get("text") or o["data"].get("text/plain", "")) for o in outputs)
 
 
+def run_cells(page, sources):
+    wait_for_notebook(page)
+    replace = f"cells => {NOTEBOOK}.model.fromJSON({{...{NOTEBOOK}.model.toJSON(), cells}})"
+    page.evaluate(replace, [nbformat.v4.new_code_cell(source) for source in sources])
+    return run_all(page)
+
+
+@pytest.mark.slow
+def test_git_takes_every_file_even_where_build_folders_are_ignored(folder, tmp_path):
+    shutil.copytree(folder, tmp_path / "public")
+    (tmp_path / ".gitignore").write_text("build/\nlib/\n*.whl\n")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    listed = subprocess.check_output(
+        ["git", "ls-files", "-oz", "--exclude-standard"], cwd=tmp_path / "public"
+    )
+    assert sorted(map(Path, listed.decode().split("\0")[:-1])) == files_in(folder)
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
+def test_the_start_page_opens_on_lesson_1s_slider_and_player(screen, browser, site):
+    with visit(browser, site, "", **screen) as page:
+        slider, says = page.get_by_role("slider", name="Buffer size"), page.locator(".cl-lab-says")
+        for part in page.locator(".lead"), slider, page.locator(".clp-player"):
+            expect(part).to_be_in_viewport()
+        expect(says).to_contain_text("Every answer is right")
+        slider.press("Home")
+        expect(says).to_contain_text("Wrong")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def test_the_start_page_lists_every_lesson_and_sets_the_core_hour_apart(browser, site):
     with visit(browser, site, "") as page:
         titles = "links => links.map(link => link.getAttribute('href').replace('.html', ''))"
         assert page.locator(".core a:not(.button)").evaluate_all(titles) == CORE
         assert page.locator(".lessons a:not(.button)").evaluate_all(titles) == NAMES
+        for about in page.locator(".lessons li > div").all_inner_texts():
+            assert re.fullmatch(r".+\n.{20,}[.?]", about)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -62,23 +100,27 @@ def test_a_page_fits_a_phone_and_gives_nothing_away(name, browser, site):
     with visit(browser, site, f"{name}.html", **PHONE) as page:
         assert [str(error) for error in page.page_errors()] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        expect(page.locator(".text_cell details[open], [data-until][open]")).to_have_count(0)
+        expect(page.locator(".text_cell details[open]")).to_have_count(0)
+        assert not re.search(rf"Shift\+Enter|predict\(\"|{re.escape(gettempdir())}", page.inner_text("main"))
         expect(page.locator(".output_error")).to_have_count(0)
         for link in page.locator("a").evaluate_all("links => links.map(link => link.href)"):
             assert not link.startswith("http://127.") or page.request.get(link).ok, link
-        for prediction in page.locator(".cell:has([data-prediction])").all():
-            folds = page.locator(f'[data-until="{prediction.get_attribute("id")}"]')
-            assert not any(fold.locator(".output").is_visible() for fold in folds.all())
-            prediction.locator("[data-prediction] summary").first.tap()
-            for fold in folds.all():
-                expect(fold.locator(".output")).to_be_visible()
+        covered = page.locator(".output_area:hidden")
+        for prediction in page.locator("[data-prediction]").all():
+            before = covered.count()
+            prediction.locator("summary").first.tap()
+            assert covered.count() <= before
+        expect(covered).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_lesson_1_works_with_no_python(browser, site):
     with visit(browser, site, f"{NAMES[1]}.html") as page:
         expect(page.locator(".note")).to_have_count(0)
-        assert page.locator("[data-until]").count() > 0
+        result = page.locator(".output_area", has_text="count as combiner")
+        expect(result).to_be_hidden()
+        page.locator("[data-prediction] summary").first.click()
+        expect(result).to_be_visible()
         page.get_by_role("slider", name="Buffer size").press("Home")
         expect(page.locator(".cl-lab-says")).to_contain_text("Wrong")
         player = page.locator(".clp-player:visible").last
@@ -86,29 +128,51 @@ def test_lesson_1_works_with_no_python(browser, site):
         expect(player).to_contain_text("should be 6")
 
 
-@pytest.mark.parametrize("name", CORE)
-def test_a_core_lesson_and_its_exercises_run_in_jupyterlite(name, browser, site):
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in NEED_THE_NETWORK])
+def test_a_lesson_and_its_exercises_run_in_jupyterlite(name, browser, site):
     solved = nbformat.read(SOLVED / f"{name}.ipynb", 4).cells
     solutions = {cell.id: cell.source for cell in solved if "starter" in cell.metadata}
 
     def feedback():
         texts = {cell["id"]: shown(cell) for cell in run_all(page)}
-        return {texts[cell_id].split(".")[0] for cell_id in solutions}
+        return {cell_id: texts[cell_id].split(".")[0] for cell_id in solutions}
 
     with visit(browser, site, f"{name}.html") as page:
         page.get_by_role("link", name="Run and edit").click()
-        assert feedback() == {"Your turn"}
-        for cell_id, source in solutions.items():
-            set_source(page, cell_id, source)
-        assert feedback() == {"Right"}
-        if name == CORE[1]:
-            page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty", timeout=15_000)  # Nobody pressed Save.
-            page.reload()
-            wait_for_notebook(page)
-            assert {cell["id"]: cell["source"] for cell in cells(page)}.items() >= solutions.items()
+        assert feedback() == dict.fromkeys(solutions, "Your turn")
+        if solutions and name != NEEDS_SCRIPTS:
+            for cell_id, source in solutions.items():
+                set_source(page, cell_id, source)
+            assert feedback() == dict.fromkeys(solutions, "Right")
 
 
-def test_a_feature_fetches_its_library_from_pyodides_distribution(browser, folder, tmp_path):
+def test_a_second_tab_waits_for_the_first_and_then_has_its_work(browser, site):
+    with visit(browser, site, FIRST_NOTEBOOK) as first:
+        wait_for_notebook(first)
+        second = first.context.new_page()
+        for address in "lite/lab/index.html", FIRST_NOTEBOOK:
+            second.goto(site + address)
+            expect(second.get_by_text("open in another tab")).to_be_visible(timeout=60_000)
+        set_source(first, cells(first)[1]["id"], "my work")
+        first.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")  # Nobody pressed Save.
+        first.close()
+        wait_for_notebook(second)
+        assert cells(second)[1]["source"] == "my work"
+        expect(second.get_by_text("open in another tab")).to_have_count(0)
+
+
+def test_the_stop_button_ends_an_endless_loop(browser, site):
+    with visit(browser, site, FIRST_NOTEBOOK) as page:
+        wait_for_notebook(page)
+        kernel = f"{NOTEBOOK}.sessionContext.session.kernel"
+        page.evaluate(f"void {kernel}.requestExecute({{code: 'while True: pass'}})")
+        page.wait_for_function(f"{kernel}.status === 'busy'")
+        page.locator('[data-jp-item-name="interrupt"]').click()
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+        assert shown(run_cells(page, ["6 * 7"])[0]) == "42"
+
+
+def test_a_feature_fetches_its_library_or_says_that_it_could_not(browser, folder, tmp_path):
     """A local stand-in takes pandas's place, so this shows that it is fetched, and not that it works."""
     pyodide = shutil.copytree(folder, tmp_path / "site") / "lite/static/pyodide"
     with ZipFile(pyodide / "stand-in.zip", "w") as archive:
@@ -118,14 +182,19 @@ def test_a_feature_fetches_its_library_from_pyodides_distribution(browser, folde
     assert re.fullmatch(r"https://.*/pyodide/.*/pandas-.*\.whl", pandas["file_name"])
     checksum = sha256((pyodide / "stand-in.zip").read_bytes()).hexdigest()
     pandas.update(file_name="stand-in.zip", sha256=checksum, depends=[])
+    for name, package in lock["packages"].items():
+        if name != "pandas" and package["file_name"].startswith("https:"):
+            package["file_name"] = "missing.whl"
     (pyodide / "pyodide-lock.json").write_text(json.dumps(lock))
     ask = "from importlib.util import find_spec\nprint(bool(find_spec('pandas')))"
-    sources = [f"{ask}  # run.to_frame()", f"def later(run): run.counters.to_frame()\n{ask}"]
-    with (
-        served(tmp_path / "site") as address,
-        visit(browser, address, f"lite/notebooks/index.html?path={NAMES[0]}.ipynb") as page,
-    ):
-        wait_for_notebook(page)
-        replace = f"cells => {NOTEBOOK}.model.fromJSON({{...{NOTEBOOK}.model.toJSON(), cells}})"
-        page.evaluate(replace, [nbformat.v4.new_code_cell(source) for source in sources])
-        assert [shown(cell) for cell in run_all(page)] == ["False\n", "True\n"]
+    sources = [
+        f"{ask}  # run.to_frame()",
+        f"def later(view): view.table\n{ask}",
+        "from simulator import sweep",
+    ]
+    with served(tmp_path / "site") as address, visit(browser, address, FIRST_NOTEBOOK) as page:
+        *fetching, failing = run_cells(page, sources)
+        assert [shown(cell) for cell in fetching] == ["False\n", "True\n"]
+        [error] = failing["outputs"]
+        [line] = error["traceback"]
+        assert "has not fetched. Check that you are online" in line

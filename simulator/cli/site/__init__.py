@@ -34,6 +34,8 @@ def main(arguments: Sequence[str]) -> int:
         build_jupyterlite(lessons, site / "lite", work, npm)
         write_pages(lessons, site)
         (site / ".nojekyll").touch()  # Without it, GitHub Pages drops files whose names start with "_".
+        # Most Python projects ignore any folder named "build", and JupyterLite's code is in one.
+        (site / "lite/.gitignore").write_text("!*\n")
         update(folder, site)
     print(f'The site starts at {folder / "index.html"}. To try it: python -m http.server -d "{folder}"')
     return 0

@@ -25,6 +25,12 @@ FROM_PYODIDE = ["ipython", "jedi", "micropip", "tqdm", "typing-extensions"]
 """Pyodide's lock file names their versions, and what they need. All are pure Python."""
 KERNEL = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension"
 STARTUP = "simulator/cli/site/kernel_startup.py"
+STOP_BUTTON = {"name": "interrupt", "command": "notebook:restart-kernel", "icon": "ui-components:stop"}
+"""A browser cannot interrupt Python. Only a restart ends an endless loop."""
+SETTINGS = {
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},  # A reload loses unsaved work.
+    "@jupyterlab/notebook-extension:panel": {"toolbar": [STOP_BUTTON]},
+}
 
 
 def build_jupyterlite(lessons: Path, output: Path, work: Path, npm: str) -> None:
@@ -43,8 +49,7 @@ def build_jupyterlite(lessons: Path, output: Path, work: Path, npm: str) -> None
         "disabledExtensions": ["@jupyter-notebook/notebook-extension:tab-icon"],  # Its icons are missing.
         "exposeAppInBrowser": True,
         "litePluginSettings": {kernel["PYODIDE_KERNEL_PLUGIN_ID"]: {"loadPyodideOptions": options}},
-        # The default is two minutes, and a reload would lose that much work.
-        "settingsOverrides": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}},
+        "settingsOverrides": SETTINGS,
     }
     extensions = [tools / KERNEL, *work.glob("jupyterlab_widgets-*.whl"), *pyodide.glob("anywidget-*.whl")]
     build = {
@@ -61,6 +66,9 @@ def build_jupyterlite(lessons: Path, output: Path, work: Path, npm: str) -> None
     with_tools = os.environ | {"PYTHONPATH": str(tools)}
     _run(sys.executable, "-m", "jupyterlite_core", "build", cwd=source, env=with_tools)
     _rename_modules(output)
+    shutil.copy(Path(__file__).with_name("one_tab.js"), output)
+    for app in "notebooks", "edit", "lab":
+        _replace(output / app / "index.html", "await import(", "await import('../one_tab.js'); await import(")
 
 
 def _download_pyodide(npm: str, version: str, work: Path, pyodide: Path) -> None:
@@ -130,10 +138,14 @@ def _precompile(pyodide: Path) -> None:
 def _rename_modules(output: Path) -> None:
     """Many web servers do not know that .mjs is JavaScript, and a browser then refuses to run it."""
     pyodide = output / "static/pyodide"
-    for path, name in (output / "jupyter-lite.json", "pyodide"), (pyodide / "pyodide.mjs", "pyodide.asm"):
-        path.write_bytes(path.read_bytes().replace(f"{name}.mjs".encode(), f"{name}.js".encode()))
+    _replace(output / "jupyter-lite.json", "pyodide.mjs", "pyodide.js")
+    _replace(pyodide / "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.js")
     for module in pyodide.glob("*.mjs"):
         module.rename(module.with_suffix(".js"))
+
+
+def _replace(path: Path, old: str, new: str) -> None:
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
 
 
 def _download_wheels(folder: Path, requirements: list[str]) -> None:

@@ -6,13 +6,14 @@ so a cell that names a feature gets that feature's libraries here.
 
 import re
 import warnings
+from typing import Any
 
 import pyodide_js
 from IPython.core.getipython import get_ipython
 
 
 async def _fetch_libraries(lines: list[str]) -> list[str]:
-    features = {"pandas": r"sweep|to_frame", "matplotlib": r"sweep|lineage_figure|to_gif|still"}
+    features = {"pandas": r"sweep|to_frame|table", "matplotlib": r"sweep|lineage_figure|to_gif|still"}
     code = "".join(line.partition("#")[0] for line in lines)
     for library, names in features.items():
         if re.search(rf"(\.|\bimport\b(\s*\([^)]*|.*))\b({names})\b", code):
@@ -20,5 +21,17 @@ async def _fetch_libraries(lines: list[str]) -> list[str]:
     return lines
 
 
+def _explain_missing_library(shell: Any, kind: type, error: ModuleNotFoundError, *_: Any, **__: Any) -> None:
+    if error.name not in ("matplotlib", "numpy", "pandas", "PIL"):
+        return shell.showtraceback()  # type: ignore[no-any-return]
+    message = (
+        f"This cell needs {error.name}, which the browser has not fetched. Check that you are online, "
+        f"put `import {error.name}` at the top of the cell, and run it again."
+    )
+    shell.showtraceback((kind, ModuleNotFoundError(message), None), exception_only=True)
+
+
 warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # A browser has no threads.
-get_ipython().kernel.lite_transform_manager.line_transforms.append(_fetch_libraries)  # type: ignore[union-attr]
+shell: Any = get_ipython()
+shell.kernel.lite_transform_manager.line_transforms.append(_fetch_libraries)
+shell.set_custom_exc((ModuleNotFoundError,), _explain_missing_library)

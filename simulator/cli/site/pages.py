@@ -1,5 +1,6 @@
 """The start page, and each lesson's page: the students' notebook, run, and converted by nbconvert."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -29,6 +30,7 @@ class Page(NamedTuple):
     title: str
     summary: str
     body: str
+    first_lab: str
 
     @property
     def part(self) -> str:
@@ -39,7 +41,7 @@ class Page(NamedTuple):
 def write_pages(lessons: Path, site: Path) -> None:
     # First, since a lesson may write files as it runs.
     shutil.copytree(lessons, site, ignore=shutil.ignore_patterns("*.ipynb"), dirs_exist_ok=True)
-    pages = [_page(path) for path in sorted(lessons.glob("*.ipynb"))]
+    pages = [_page(path) for path in sorted(lessons.resolve().glob("*.ipynb"))]
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     templates.globals["code_style"] = lambda name: HtmlFormatter(style=name).get_style_defs(".highlight")
     (site / "index.html").write_text(templates.get_template("index.html").render(pages=pages), "utf-8")
@@ -53,17 +55,30 @@ def _page(path: Path) -> Page:
     print(f"Running {path.name}", flush=True)
     notebook = _executed(path)
     for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-        else:
-            cell.source = re.sub(r"\]\(([\w-]+)\.ipynb", r"](\1.html", cell.source)
-    _fold_after_predictions(notebook.cells)
+        _prepare_for_reading(cell)
     exporter = HTMLExporter(template_name="basic", template_file=str(TEMPLATES / "cells.html.j2"))
     body, _ = exporter.from_notebook_node(notebook, {"lesson": path.stem})
-    page = BeautifulSoup(body, "html.parser")
-    title, opening = page.select_one(".text_cell h1"), page.select_one(".text_cell p")
+    # The notebook's folder and its temporary folders lie side by side, and mean nothing to a reader.
+    page = BeautifulSoup(re.sub(rf"{re.escape(str(path.parents[1]))}.[\w-]+", "FOLDER", body), "html.parser")
+    for instruction in page.select(".text_cell :is(p, li):-soup-contains('Shift+Enter')"):
+        instruction.extract()
+    heading, opening = page.select_one(".text_cell h1"), page.select_one(".text_cell p")
+    title = heading.get_text().rstrip("¶") if heading else path.stem
     summary = re.split(r"(?<=[.?!])\s", opening.get_text())[0] if opening else ""
-    return Page(path.stem, title.get_text().rstrip("¶") if title else path.stem, summary, body)
+    outputs = (output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", []))
+    labs = (data.get("text/html", "") for data in outputs if data.get("text/plain", "").startswith("<Lab:"))
+    return Page(path.stem, title, summary, str(page), next(labs, ""))
+
+
+def _prepare_for_reading(cell: Any) -> None:
+    if cell.cell_type != "code":
+        cell.source = re.sub(r"\]\(([\w-]+)\.ipynb", r"](\1.html", cell.source)
+        return
+    cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    # A prediction's code may hold its answer.
+    asks = any("data-prediction" in output.get("data", {}).get("text/html", "") for output in cell.outputs)
+    if asks or cell.metadata.get("jupyter", {}).get("source_hidden"):
+        cell.metadata.transient = {"remove_source": True}
 
 
 def _executed(path: Path) -> Any:
@@ -72,23 +87,12 @@ def _executed(path: Path) -> Any:
     # With no folders to search, the kernel is this Python, and not one that the user has registered.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=kernel, store_widget_state=False, coalesce_streams=True)
+    environment = os.environ | {"TMPDIR": str(path.parents[1])}
     try:
-        client.execute(cwd=str(path.parent), cleanup_kc=True, stderr=DEVNULL)
+        client.execute(cwd=str(path.parent), env=environment, cleanup_kc=True, stderr=DEVNULL)
     except CellExecutionError as error:
         raise SimulatorError(
             f"{error}\nThe site was not built, because {path.name} fails as above."
         ) from error
     del notebook.cells[0]
     return notebook
-
-
-def _fold_after_predictions(cells: list[Any]) -> None:
-    """Any output between a prediction and the next heading may give it away."""
-    prediction = None
-    for cell in cells:
-        if cell.cell_type != "code":
-            prediction = None if re.search(r"^#+ ", cell.source, re.MULTILINE) else prediction
-        elif any("data-prediction" in output.get("data", {}).get("text/html", "") for output in cell.outputs):
-            prediction = cell.id
-        elif prediction:
-            cell.metadata.folded_until = prediction

@@ -7,16 +7,9 @@ function add(parent, tag, className, text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
-function addButton(parent, className, text, press) {
-  const button = add(parent, "button", className, text);
-  button.addEventListener("click", () => button.getAttribute("aria-disabled") === "true" || press());
-  return button;
-}
-
 // `ask(from, group)` is for a move that is not known yet. The function returned takes Python's answer.
 function mount(element, { task, positions }, ask) {
   const root = add(element, "div", "clz-puzzle");
-  root.dataset.lmSuppressShortcuts = true; // Or JupyterLab takes Enter for itself.
   add(root, "div", "clz-title", "Be Hadoop");
   add(root, "div", "", task);
   add(root, "div", "clz-help", "Pick a group of values and combine it, as often as you like. Then run the reducer.");
@@ -36,6 +29,25 @@ function mount(element, { task, positions }, ask) {
   // How many times each record has been through the combiner.
   const passes = () => steps.at(-1)?.passes ?? positions[0].labels.map(() => 0);
   const picked = (items, wanted = 1) => items.filter((_, at) => ((group >> at) & 1) === wanted);
+
+  // Shift+Enter after a click runs the cell again, so a new drawing of a puzzle repeats the last one's presses.
+  const pressesByPuzzle = (globalThis.combinerLabPresses ??= new Map()), puzzle = task + positions[0].labels;
+  const toRepeat = [...(pressesByPuzzle.get(puzzle) ?? [])], presses = [];
+  pressesByPuzzle.set(puzzle, presses);
+
+  function repeatPresses() {
+    while (toRepeat.length && !waiting) root.querySelector(`[name="${toRepeat.shift()}"]`)?.click();
+  }
+
+  function addButton(parent, className, text, press, name = text) {
+    const button = Object.assign(add(parent, "button", className, text), { name });
+    button.onclick = () => {
+      if (button.getAttribute("aria-disabled") === "true") return;
+      presses.push(name);
+      press();
+    };
+    return button;
+  }
 
   function change(update) {
     clearTimeout(waiting);
@@ -65,7 +77,7 @@ function mount(element, { task, positions }, ask) {
     const text = `combiner: [${picked(from.labels).join(", ")}] → ${output}`;
     const times = Math.max(...picked(passes())) + 1;
     change(() => steps.push({ to, text, passes: [...kept, ...made.map(() => times)] }));
-    row.lastElementChild?.focus({ preventScroll: true });
+    if (document.activeElement === combineButton) row.lastElementChild?.focus({ preventScroll: true });
   }
 
   function say(outcome, text) {
@@ -91,7 +103,7 @@ function mount(element, { task, positions }, ask) {
     const { labels, ending } = positions[here()];
     row.replaceChildren();
     labels.forEach((label, at) => {
-      const button = addButton(row, "clz-value", label, () => ((group ^= 1 << at), drawControls()));
+      const button = addButton(row, "clz-value", label, () => ((group ^= 1 << at), drawControls()), at);
       if (passes()[at]) add(button, "small", "", `combined ${passes()[at]}×`);
     });
     history.replaceChildren();
@@ -102,10 +114,12 @@ function mount(element, { task, positions }, ask) {
   }
 
   draw();
+  repeatPresses();
   return (answer) => {
     positions[answer.to] ??= answer.position;
     if (positions[answer.from]) positions[answer.from].moves[answer.group] = answer.to;
     if (waiting && answer.from === here() && answer.group === group) combine();
+    repeatPresses();
   };
 }
 
