@@ -26,13 +26,13 @@ COVER = """<style>%(outputs)s > :not(:has(%(error)s)) { display: none }
   font: italic 14px sans-serif; color: var(--jp-content-font-color1);
 }</style>"""
 
-# Shift+Enter after a click runs the cell again. That replaces its output, so the cell's node keeps the choice.
+# Shift+Enter after a click runs the cell again. That replaces its output, so the cell keeps the choice.
 KEEP_CHOICE = """for (const choice of document.querySelectorAll("[data-prediction] > details")) {
   const cell = choice.closest(".jp-Cell") ?? choice;
   if (!choice.ontoggle && cell[choice.textContent]) choice.open = true;
   choice.ontoggle = () => (cell[choice.textContent] = choice.open);
 }"""
-# The cover needs its heading. JupyterLab 4.4 drops a cell that scrolls out of sight, unless it holds a <defs>.
+# The cover needs its heading. JupyterLab 4.4 drops a cell that scrolls away, unless it holds a <defs>.
 KEEP_HEADINGS = """addEventListener("scroll", (window.combinerLabKeepHeadings ??= () => {
   for (const cell of document.querySelectorAll(".jp-MarkdownCell:has(h1, h2, h3, h4, h5, h6)"))
     if (!cell.querySelector("defs")) cell.append(document.createElement("defs"));
