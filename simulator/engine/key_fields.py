@@ -34,10 +34,12 @@ class KeyFields:
             if option[2]:
                 first, first_byte, own, last, last_byte, more = option.groups("")[1:]
                 ranges.append(
-                    Range(int(first), int(first_byte or 1), int(last or 0), int(last_byte or 0), own + more)
+                    Range(
+                        int(first) or 1, int(first_byte or 1), int(last or 0), int(last_byte or 0), own + more
+                    )
                 )
         self.ignored = OPTION.sub("", options).strip()  # Hadoop skips any word that is not an option.
-        if re.search(r"(?<!\S)-k", self.ignored) or not all(r.first and r.first_byte for r in ranges):
+        if re.search(r"(?<!\S)-k", self.ignored) or not all(one.first_byte for one in ranges):
             raise SimulatorError(
                 f'Cannot read the key options {brief(options)}. Write them like "-k1,1 -k2,2nr".'
             )
