@@ -77,10 +77,11 @@ class Properties(dict[str, str]):
             name, equals, value = text.partition("=")
             if not equals:
                 raise SimulatorError(f"-jobconf {text} sets nothing. Write it as NAME=VALUE.")
+            name = name.strip()
             self[NEW_NAMES.get(name, name)] = value
             if re.search(r"[\x01-\x08\x0b\x0c\x0e-\x1f]", value):
                 raise SimulatorError(f"{name} holds a control character, which Hadoop's job.xml cannot.")
-            if CHANGES_THE_RESULT.fullmatch(text):
+            if CHANGES_THE_RESULT.fullmatch(f"{name}={value}"):
                 raise SimulatorError(
                     f"The property {name} changes how a job ends, and the simulator does not model it. "
                     "Try this command on Hadoop itself."
