@@ -41,6 +41,8 @@ class Run:
     finished: bool
     """False for the run that a `DiskFull` carries."""
     _trace: Trace | None
+    key_to_follow: Any = None
+    """What the player and the GIF follow unless told otherwise. None leaves the choice to them."""
 
     @cached_property
     def output(self) -> list[Pair]:

@@ -48,7 +48,9 @@ class RunKeys:
         return distinct(keys)
 
     def to_follow(self, follow: Any) -> list[Any]:
-        """`follow` is a key, a list of keys, or None for the most telling one."""
+        """`follow` is a key, a list of keys, or None for the run's own choice, or else the most telling."""
+        if follow is None:
+            follow = self.run.key_to_follow
         if follow is None:
             return self.most_telling(1)
         return self.known(follow if isinstance(follow, list) else [follow])

@@ -357,7 +357,8 @@ def test_the_run_follows_the_word_that_is_asked_about(monkeypatch, tmp_path):
         followed.append(keys := keys_to_follow(*arguments))
         return keys
 
-    problem = next(p for p in map(homework, range(99)) if Playback(p.run).keys_to_follow(None) != [p.word])
+    problems = map(homework, range(99))
+    problem = next(p for p in problems if Playback(p.run).run_keys.most_telling(1) != [p.word])
     monkeypatch.setattr(Playback, "keys_to_follow", spy)
     problem.run._repr_mimebundle_()
     problem.run.to_html(tmp_path / "run.html")

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from numbers import Integral
-from os import PathLike
 from textwrap import fill, indent
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ...config import Config
 from ...errors import SimulatorError
@@ -60,25 +59,6 @@ BUGS = [
 ]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class _RunOfAWord(Run):
-    """Its player and its exports follow the word that the homework asks about."""
-
-    word: str
-
-    def to_html(self, path: str | PathLike[str], **options: Any) -> None:
-        super().to_html(path, **{"follow": self.word, **options})
-
-    def to_gif(self, path: str | PathLike[str], **options: Any) -> None:
-        super().to_gif(path, **{"follow": self.word, **options})
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        from ...views.player.display import embed
-        from ...views.player.playback import Playback
-
-        return embed(self, Playback(self).storyboard(follow=self.word, code=True))._repr_mimebundle_()
-
-
 @dataclass(frozen=True, repr=False)
 class Problem:
     seed: str
@@ -101,7 +81,7 @@ class Problem:
             yield word, value(values)
 
         run = simulate(Job(words, total, count), self.inputs, self.config)
-        return _RunOfAWord(**vars(run), word=self.word)
+        return replace(run, key_to_follow=self.word)
 
     @property
     def call(self) -> str:
