@@ -131,7 +131,7 @@ def test_a_reduce_side_join(tmp_path):
     (tmp_path / "orders.csv").write_text("1,tea,3\n2,jam,4\n1,pen,2\n")
     output = simulate(Job(tagged(list), join), tmp_path).output
     assert sorted(output) == [("ada", ("pen", "2")), ("ada", ("tea", "3")), ("alan", ("jam", "4"))]
-    with pytest.raises(SimulatorError, match="For a join, use lists"):
+    with pytest.raises(SimulatorError, match="use lists, which may differ"):
         simulate(Job(tagged(tuple), join), tmp_path)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..wording import brief
 from .copies import SCALARS, snapshot
-from .writables import Fields, TypeName, Unfit, Writable, added, all_short, declared, inferred, vint_bytes
+from .writables import TypeName, Unfit, Writable, added, all_short, declared, inferred, vint_bytes
 
 _UNKNOWN = Writable()
 Order = Callable[[list[Any]], list[Any]]
@@ -99,6 +99,6 @@ def _other_type(part: str, writable: Writable, item: Any) -> str:
     fix = f"Make the mapper and the combiner emit one type of {part}, every time."
     if name.replace("float", "int") == writable.name.replace("float", "int").replace("long", "int"):
         fix += " For fractions, have the mapper emit floats: float(x)."
-    elif part == "value" and isinstance(item, tuple) and isinstance(writable, Fields):
-        fix += ' For a join, use lists, which may differ: ["user", name] and ["order", item, price].'
+    elif part == "value" and name.startswith("tuple (str") and writable.name.startswith("tuple (str"):
+        fix += " If the first field is a tag for values of different shapes, use lists, which may differ."
     return f"is {name}, but this job's {part}s are {writable.name}: Hadoop's \"wrong {part} class\". {fix}"

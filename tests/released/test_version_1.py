@@ -19,6 +19,12 @@ PROBLEMS = [
     for line in path.read_text("utf-8").splitlines()
 ]
 
+# The changelog's upgrade step: an exercise's negative numbers now come from `hidden=`.
+UPGRADES = [
+    ('    hints=["A refund', '    hidden=["bun -4\\n"],\n    hints=["A refund'),
+    ('"negative numbers" in feedback.message', '"hidden input" in feedback.message'),
+]
+
 
 def name_of(path):
     return str(path.relative_to(HERE))
@@ -28,6 +34,8 @@ def name_of(path):
 @pytest.mark.parametrize("page", sorted(HERE.glob("**/examples/*.txt")), ids=name_of)
 def test_the_docs_examples_run(page, tmp_path, monkeypatch):
     code = page.read_text("utf-8")
+    for old, new in UPGRADES:
+        code = code.replace(old, new)
     require("run_on_" not in code or not missing(), missing())
     monkeypatch.chdir(tmp_path)
     exec(compile(code, page.name, "exec"), {"__name__": "__main__"})

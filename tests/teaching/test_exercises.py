@@ -1,9 +1,11 @@
 """Feedback names the mistake. That the solutions pass is checked by running the solved lessons."""
 
+import re
 import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -59,20 +61,20 @@ class StartsAtZero:
 @pytest.mark.parametrize(
     ("exercise", "answers", "says"),
     [
-        ("first letters", [words], "emits ('the', 1) where the reducer needs ('t', 1)"),
+        ("first letters", [words], "what yours emits. There, “the” gives"),
         ("first letters", [lambda offset, line: [(line[0], 1)]], "once per word"),
         ("first letters", [lambda offset, line: (line[0], 1)], "single pair"),
         ("one spill is enough", ["owl owl"], "only 1 of the 3"),
         ("one spill is enough", [FABLE], "not in the text"),
         ("one spill is enough", ["owl " + FABLE], "by luck"),
         ("one spill is enough", ["owl " + FABLE + "owl"], "owls together"),
-        ("common or rare", [count, label], "gives 'rare', but should give 'common'"),
+        ("common or rare", [count, label], "gives rare, but should give common"),
         ("common or rare", [total, label_by_length], "add those up"),
         ("common or rare", [lambda word, values: (word, sum(values)), label], "yield key, value"),
         ("first letters", [lambda offset, line: [(word[0], word) for word in line.split()]], "still be 1"),
         ("common or rare", [label, label], "type"),
         ("common or rare", [each, label], "saves nothing"),
-        ("cheapest sale", [largest], "gives 7, but should give 2"),
+        ("cheapest sale", [largest], "“Item1” gives 450, but should give 250"),
         ("bytes on disk", [50], "Map output bytes"),
         ("bytes on disk", [60], "6 bytes"),
         ("bytes on disk", ["sixty-six"], "could not read"),
@@ -80,7 +82,7 @@ class StartsAtZero:
         ("missing counters", [600, (1, 300)], "could not read"),
         ("one spill", ["1 MB"], "could not read"),
         ("two spills suffice", [{"buffer_bytes": 320}], "could not read"),
-        ("price range", [sales, spread, spread_of_pairs], "The mapper emits ('tea', 3) where"),
+        ("price range", [sales, spread, spread_of_pairs], "look at what yours emits"),
         ("price range", [sales, spread, spread], "(lowest, highest)"),
         ("different prices", [lambda item, prices: [(item, len(set(prices)))]], "Only repeats"),
         ("first spill", [40], "metadata"),
@@ -93,7 +95,10 @@ class StartsAtZero:
         ("in-mapper maximum", [sales], "in cleanup"),
         ("in-mapper maximum", [StartsAtZero], "refunds"),
         ("records sent", [500_000], "with no combiner"),
-        ("largest sale script", [LARGEST_TEXT], "hidden input"),
+        ("largest sale script", [LARGEST_TEXT], "as text"),
+        ("largest sale script", [LARGEST_TEXT.replace(', sep="\\t"', "")], "no tab"),
+        ("largest sale script", [LARGEST_TEXT.replace("max(", "min(")], "a result is wrong"),
+        ("counts of counts", [lambda offset, line: [(line.split()[1], 1)]], "a key is '3', but should be 3"),
         ("two spills suffice", [Config(buffer_bytes=320)], "Which setting"),
         ("two spills suffice", [Config(buffer_bytes=192)], "[3] spills"),
     ],
@@ -131,3 +136,43 @@ assert feedback and feedback._repr_html_() and predict("lawful")._repr_html_()
 assert be_hadoop(Job(words, total, count), FABLE).html()
 """
     subprocess.run([sys.executable, "-S", "-c", code], cwd=Path(__file__).parents[2], check=True)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "exercise", "answers"),
+    [
+        ("00", "first letters", [words]),
+        ("01", "common or rare", [total, total]),
+        ("02", "cheapest sale", [largest]),
+        ("03", "price range", [sales, spread, largest]),
+        ("03", "different prices", [count]),
+        ("06", "in-mapper maximum", [words]),
+        ("06", "in-mapper maximum", [lambda offset, line: 1 / 0]),
+        ("08", "counts of counts", [sales]),
+        ("08", "different followers", [words, total, total]),
+        ("09", "largest sale script", ["print('a', 1, sep='\\t')\n"]),
+    ],
+)
+def test_feedback_quotes_only_what_the_lesson_shows(lesson, exercise, answers):
+    (path,) = Path(__file__).parents[2].glob(f"notebooks/{lesson}-*.ipynb")
+    feedback = check(exercise, *answers)
+    assert feedback.status == "wrong" and not re.search(r"\b(tea|jam|bun|join)\b", feedback.message)
+    assert all(key in path.read_text("utf-8") for key in re.findall("“(.*?)”", feedback.message))
+
+
+def test_a_pair_of_another_shape_gets_no_hint_about_joins():
+    def pairs(offset, line):
+        yield line.split()[0], (int(line.split()[1]),) * 2
+
+    said = check("price range", pairs, lambda item, values: [(item, (1, 2, 3))], spread_of_pairs).message
+    assert "one type of value" in said and "join" not in said and "lists" not in said
+
+
+def test_the_stripes_contest_compares_the_results_on_the_book():
+    def few_followers(offset, line):
+        return [(word, {follower}) for word, follower in pairwise(line.split())] if line.islower() else []
+
+    def size(word, sets):
+        yield word, len(set().union(*sets))
+
+    assert "On the book" in check("different followers", few_followers, None, size).message

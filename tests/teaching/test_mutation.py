@@ -7,6 +7,8 @@ import pytest
 
 from simulator.teaching import check
 
+pytestmark = pytest.mark.slow
+
 SOLUTIONS = {
     "first letters": """
         def mapper(offset, line):

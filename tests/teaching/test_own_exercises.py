@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import date
 
 import pytest
-from hypothesis import Phase, example, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from simulator import Config, Job, SimulatorError, simulate
@@ -40,7 +40,7 @@ def test_feedback_is_an_assertion():
     exercise = Exercise(MEAN, WEATHER, hints=["Carry the count."])
     assert exercise.check(MEAN)
     feedback = exercise.check(MEAN.replace(reducer=count))
-    with pytest.raises(AssertionError, match=r"(?s)'oslo' gives 2, but should give 6\.0.*Carry the count"):
+    with pytest.raises(AssertionError, match=r"(?s)“oslo” gives 2, but should give 6\.0.*Carry the count"):
         assert feedback, feedback
     assert exercise.check(...).status == "blank"
     assert "could not read" in exercise.check(mean).message
@@ -77,20 +77,44 @@ def test_neither_feedback_nor_prints_show_a_hidden_input(capsys):
         yield item, int(amount)
 
     text = "tea 3\ntea 9\njam 4\n"
-    feedback = Exercise(Job(sales, largest), text).check(Job(mapper, largest))
-    assert feedback.message.endswith("hidden input with negative numbers, the mapper fails with ValueError.")
-    assert len(seen) > 100 and capsys.readouterr().out == text
+    feedback = Exercise(Job(sales, largest), text, hidden=["bun -8\n"]).check(Job(mapper, largest))
+    assert feedback.message.endswith("hidden input with other lines, the mapper fails with ValueError.")
+    assert "bun" in seen and capsys.readouterr().out == text
+
+
+@pytest.mark.parametrize("form", [lambda path: [path], lambda path: path, lambda path: [[path, "b 1\n"]]])
+def test_a_hidden_input_is_given_as_for_simulate(form, tmp_path):
+    (path := tmp_path / "refunds.txt").write_text("café -4\n", "cp1252")
+    exercise = Exercise(Job(sales, largest), "a 3\n", hidden=form(path), encoding="cp1252")
+    assert not exercise.check(Job(sales, of(lambda values: max(0, *values))))
+
+
+def test_a_hidden_input_that_the_reference_fails_on_is_the_instructors_to_fix():
+    with pytest.raises(SimulatorError, match="tea three"):
+        Exercise(Job(sales, largest), "tea 3\n", hidden=["tea three\n"])
+
+
+@settings(max_examples=10, derandomize=True, deadline=None, phases=[Phase.generate])
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(-9, 9)), min_size=1, max_size=6))
+def test_a_job_is_given_no_line_but_the_instructors(rows):
+    seen = set()
+
+    def mapper(offset, line):
+        seen.add(line)
+        return sales(offset, line)
+
+    lines = [f"{key} {value}" for key, value in rows]
+    assert Exercise(Job(sales, total), "\n".join(lines) + "\n", hidden=["d 77\n"]).check(Job(mapper, total))
+    assert seen == {*lines, "d 77"}
 
 
 def test_what_the_reference_refuses_is_not_tried():
-    def ages(offset, line):
-        name, age = line.split()
-        assert int(age) >= 0
-        yield name, int(age)
+    def pair(key, values):
+        assert len(values) == 2
+        yield key, sum(values)
 
-    exercise = Exercise(Job(ages, largest), "ada 36\nada 4\nalan 41\n")
-    assert exercise.check(Job(sales, of(lambda ages: max(0, *ages))))
-    assert not exercise.check(Job(sales, of(lambda ages: max(ages) % 100)))
+    exercise = Exercise(Job(sales, pair), "ada 36\nada 4\nalan 41\nalan 2\n")
+    assert exercise.check(Job(sales, of(lambda values: values[0] + values[1])))
 
 
 def test_headers_dates_codes_and_ids_keep_their_form():
@@ -105,30 +129,15 @@ def test_headers_dates_codes_and_ids_keep_their_form():
             date.fromisoformat(day)
             yield user, {"sale": 1, "refund": -1}[kind] * amount_of(amount)
 
-    exercise = Exercise(Job(reference, total), ORDERS)
+    exercise = Exercise(Job(reference, total), ORDERS, hidden=[ORDERS.replace(",75", ",-75")])
     assert exercise.check(Job(strict, total))
     assert not exercise.check(Job(lambda at, line: strict(at, line, lambda text: abs(int(text))), total))
 
 
-def test_a_threshold_is_tried_beside_a_code_that_filters():
-    def large(is_large):
-        def mapper(offset, line):
-            request = json.loads(line)
-            if request["status"] == 200 and is_large(request["bytes"]):
-                yield request["page"], 1
-
-        return Job(mapper, total)
-
-    rows = [("home", 200, 9000), ("home", 404, 8000), ("help", 200, 12), ("help", 200, 5000)]
-    log = "".join(json.dumps(dict(zip(["page", "status", "bytes"], row))) + "\n" for row in rows)
-    exercise = Exercise(large(lambda size: size >= 4096), log)
-    assert exercise.check(large(lambda size: size > 4095))
-    assert not exercise.check(large(lambda size: size > 4096))
-
-
-def test_a_threshold_on_a_count_is_tried():
-    exercise = Exercise(Job(words, of(lambda ones: len(ones) >= 50)), FABLE)
-    assert not exercise.check(Job(words, of(lambda ones: len(ones) > 50)))
+@pytest.mark.parametrize("least", [2, 3, 5])
+def test_a_small_threshold_on_a_count_is_tried(least):
+    exercise = Exercise(Job(sales, of(lambda v: len(v) >= least)), "a 1\n" * 8 + "a 2\na 3\nb 1\n")
+    assert not exercise.check(Job(sales, of(lambda v: len(v) > least)))
 
 
 def test_a_tie_may_be_broken_either_way():
@@ -166,24 +175,73 @@ def test_a_variance_from_sums_passes_though_digits_cancel(text):
     assert not exercise.check(job(lambda n, plain, squares: round(squares / n - (plain / n) ** 2, 4)))
 
 
-def test_a_list_in_another_order_passes_with_a_note():
-    exercise = Exercise(Job(sales, of(sorted)), "a 1\na 2\n")
-    feedback = exercise.check(Job(sales, of(lambda values: sorted(values, reverse=True))))
-    assert feedback and "another order" in feedback.message
+@pytest.mark.parametrize("pack", [list, tuple, lambda values: ",".join(map(str, values))])
+def test_order_counts_if_the_reference_keeps_to_one(pack):
+    exercise = Exercise(Job(sales, of(lambda values: pack(sorted(values)))), "a 9\na 3\na 5\na 3\nb 4\n")
+    for order in list, lambda values: sorted(values, reverse=True):
+        feedback = exercise.check(Job(sales, of(lambda values, order=order: pack(order(values)))))
+        assert not feedback and "Only the order" in feedback.message
+    assert "order" not in exercise.check(Job(sales, of(lambda values: pack(sorted(set(values)))))).message
+
+
+@pytest.mark.parametrize("pack", [list, tuple, lambda values: ",".join(map(str, values))])
+def test_order_does_not_count_if_the_references_own_changes(pack):
+    exercise = Exercise(Job(sales, of(pack)), "a 9\na 3\na 5\na 3\nb 4\n")
+    assert exercise.check(Job(sales, of(lambda values: pack(sorted(values)))))
+    assert not exercise.check(Job(sales, of(lambda values: pack(set(values)))))
+
+
+def test_order_does_not_count_in_a_set_beside_its_size():
+    exercise = Exercise(Job(sales, of(lambda v: (len(set(v)), set(v)))), "a 9\na 3\n")
+    assert exercise.check(Job(sales, of(lambda v: (len(set(v)), sorted(set(v), reverse=True)))))
+    assert not exercise.check(Job(sales, of(lambda v: (sorted(set(v)), len(set(v))))))
+
+
+def test_a_reducers_bug_is_not_laid_on_the_combiner():
+    exercise = Exercise(Job(sales, largest, largest), "a 9\na 3\nb 4\n")
+    assert "combiner" not in exercise.check(Job(sales, of(min), of(max))).message
+
+
+def test_a_mapper_is_quoted_by_key():
+    def twice(offset, line):
+        return [(word, 2) for word in reversed(line.split())]
+
+    said = Exercise(Job(words, total), "a b\n").check(Job(twice, total)).message
+    assert "what yours emits. There, “b” gives 2, but should give 1." in said
+
+
+def test_a_partitioner_that_splits_a_key_is_refused():
+    answer = Job(sales, total, partitioner=lambda key, value, reducers: value % reducers)
+    assert "on a cluster" in Exercise(Job(sales, total), "a 1\na 2\nb 3\n").check(answer).message
+
+
+def test_a_job_may_need_one_reducer_if_the_reference_does():
+    class Keys:
+        seen = 0
+
+        def reduce(self, key, values):
+            self.seen += 1
+
+        def cleanup(self):
+            yield "keys", self.seen
+
+    assert Exercise(Job(words, Keys), FABLE).check(Job(words, Keys, total))
+
+
+def test_an_interrupt_in_the_checker_gives_no_mark():
+    def partitioner(key, value, reducers):
+        if reducers > 1:
+            raise KeyboardInterrupt
+        return 0
+
+    with pytest.raises(KeyboardInterrupt):
+        Exercise(Job(words, total), FABLE).check(Job(words, total, partitioner=partitioner))
 
 
 @pytest.mark.parametrize("pack", [list, "{0[0]},{0[1]}".format])
 def test_fields_that_change_places_are_refused(pack):
     exercise = Exercise(Job(sales, of(lambda v: pack([min(v), max(v)]))), "a 3\na 5\n")
     assert "On the example" in exercise.check(Job(sales, of(lambda v: pack([max(v), min(v)])))).message
-
-
-def test_lines_are_made_longer_only_if_the_example_varies():
-    def items(most):
-        return Job(lambda _, line: [(item, 1) for item in line.split(",")[:most]], total)
-
-    assert "longer lines" in Exercise(items(None), "milk,bread,eggs\nmilk,tea\n").check(items(3)).message
-    assert Exercise(items(None), "milk,bread,eggs\nmilk,tea,jam\n").check(items(3))
 
 
 def test_a_deviation_from_sums_passes_on_large_numbers():
@@ -207,12 +265,12 @@ def test_a_job_that_needs_a_single_map_task_is_refused():
 
     exercise = Exercise(Job(words, total), FABLE)
     assert exercise.check(Job(Counting, total))
-    assert "several map tasks" in exercise.check(Job(Counting, largest)).message
+    assert "parts of a file" in exercise.check(Job(Counting, largest)).message
 
 
 def test_a_result_of_zero_is_not_put_down_to_rounding():
-    exercise = Exercise(Job(prices, largest), "tea 3.20\ntea 9.95\n")
-    assert "negative" in exercise.check(Job(prices, of(lambda values: max(0, *values)))).message
+    exercise = Exercise(Job(prices, largest), "tea 3.20\ntea 9.95\n", hidden=["jam -0.35\n"])
+    assert "hidden input" in exercise.check(Job(prices, of(lambda values: max(0, *values)))).message
 
 
 def test_a_join_keeps_its_tags_and_one_customer_for_each_key():
@@ -236,17 +294,8 @@ def test_a_join_keeps_its_tags_and_one_customer_for_each_key():
     assert not exercise.check(Job(tagged, each_name(set)))
 
 
-def test_other_keys_keep_what_words_have_in_common():
-    def anagrams(key, found):
-        return [(key, set(found))] * (len(set(found)) > 1)
-
-    job = Job(lambda _, line: [("".join(sorted(word)), word) for word in line.split()], anagrams)
-    table = job.replace(reducer=lambda key, _: [(key, {"act", "cat"})] * (key == "act"))
-    assert "other keys" in Exercise(job, "act cat dog\n").check(table).message
-
-
 def test_a_map_only_job():
-    exercise = Exercise(Job(lambda _, line: [(line, len(line))], None), FABLE)
+    exercise = Exercise(Job(lambda _, line: [(line, len(line))], None), FABLE, hidden=["long " * 9 + "\n"])
     assert exercise.check(Job(lambda _, line: [(line, len(list(line)))], None))
     assert not exercise.check(Job(lambda _, line: [(line, min(len(line), 23))], None))
 
@@ -265,13 +314,29 @@ def test_a_faulty_reference_is_refused(job, says):
         Exercise(job, FABLE, config=Config(buffer_bytes=192))
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, phases=[Phase.explicit, Phase.generate])
-@example([("7", 0), ("a", 0)])
+@settings(max_examples=12, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(
-    st.lists(st.tuples(st.sampled_from(["a", "New York", "u17", "7", "é"]), st.integers(0, 99)), min_size=1)
+    st.lists(st.tuples(st.sampled_from(["a", "New York", "u17", "7", "é"]), st.integers(1, 99)), min_size=1)
 )
 def test_the_reference_passes_and_its_answers_in_a_dict_do_not(rows):
     text, job = "".join(f"{key}\t{value}\n" for key, value in rows), Job(sales, total)
     answers, exercise = dict(simulate(job, text).output), Exercise(job, text)
     assert exercise.check(job)
     assert not exercise.check(Job(sales, lambda key, values: [(key, answers.get(key, sum(values)))]))
+
+
+def test_a_lookup_table_is_refused_though_each_line_is_long():
+    text = "".join(" ".join(f"w{n}" for n in range(start, start + 40)) + "\n" for start in (0, 20))
+    job = Job(lambda _, line: [("all", word) for word in line.split()], of(lambda found: len(set(found))))
+    assert not Exercise(job, text).check(job.replace(reducer=of(lambda _: 60)))
+
+
+def test_another_separator_is_not_called_another_order():
+    exercise = Exercise(Job(sales, of(lambda values: ",".join(map(str, sorted(values))))), "a 1\na 2\n")
+    feedback = exercise.check(Job(sales, of(lambda values: " ".join(map(str, sorted(values))))))
+    assert not feedback and "order" not in feedback.message
+
+
+def test_a_partitioner_that_fails_with_several_reducers_is_refused():
+    answer = Job(words, total, partitioner=lambda key, value, reducers: len(key) % (reducers + 1))
+    assert not Exercise(Job(words, total), FABLE).check(answer)

@@ -8,7 +8,7 @@ from simulator import Command, Job
 from simulator.teaching import Exercise
 from simulator.teaching.examples import largest, prices
 
-PRICES = "tea\t3.50\ntea\t9.00\njam\t7.25\n"
+PRICES = "tea\t3.50\ntea\t9.00\njam\t7.25\njam\t10.00\n"
 HIGHEST = """
 import sys
 best = {}
@@ -31,12 +31,16 @@ def script(tmp_path):
     return written
 
 
+@pytest.mark.slow
 def test_scripts_against_functions(script, capsys):
-    exercise, right = Exercise(Job(prices, largest, largest), PRICES), script("float(price)")
+    exercise, right = (
+        Exercise(Job(prices, largest, largest), PRICES, hidden=["bun\t-2.50\n"]),
+        script("float(price)"),
+    )
     feedback = exercise.check(Job(Command("cat"), right, Command("sort -u")))
     assert feedback, feedback
     assert set(capsys.readouterr().err.split()) == {"tea", "jam"}
-    assert "negative numbers" in exercise.check(Job(Command("cat"), script("0"))).message
+    assert "hidden input" in exercise.check(Job(Command("cat"), script("0"))).message
     assert "saves nothing" in exercise.check(Job(Command("cat"), right, Command("cat"))).message
     assert exercise.check(Job(Command("python3 missing.py"), right)).status == "wrong"
 

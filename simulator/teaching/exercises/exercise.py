@@ -2,45 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
-from ... import counters as c
 from ...config import Config
+from ...counters import MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS, REDUCE_INPUT_RECORDS
 from ...engine.ring import METADATA_BYTES
 from ...errors import FunctionError, SimulatorError
 from ...files.inputs import Inputs, load
-from ...job import Job, Pair
-from ...records.copies import hashable
+from ...job import Job
 from ...run import Run
 from ...simulation import simulate
 from ...verdict.answers import Difference
-from ...verdict.judge import weigh
+from ...verdict.judge import side_of, weigh
 from ...verdict.replay import quietly
-from ...verdict.rounding import Side
-from ...views.labels import labels_apart
+from ...views.difference import describe
 from ...wording import brief
-from ..checker import check_combiner
+from ..checker import Finding, check_job
 from ..feedback import Feedback, Mistake
-from .hidden_inputs import Case, HiddenInputs
-from .results import as_printed
-from .source import is_unfinished
+from .blanks import is_unfinished
+from .hidden_inputs import LEFT_OUT, hidden_runs, may_be_a_tie
+from .results import compared, is_only_order, moved_by_shuffles
 
-SHUFFLES = 12
-ROUNDING_STEPS = 4_000_000
-"""Two formulas for one number may round further apart than two orders of adding do. This keeps 9 digits."""
-CHECKER_SECONDS = 0.5
+DOES_NOT_REPEAT = "Take out random numbers, and variables that outlive a run."
 
 
 class Exercise:
     """An exercise whose right answers are the jobs that give the same results as `reference_job`.
 
-    `inputs` is as for `simulate`: the example, which feedback may quote. Jobs are also marked on hidden
-    inputs made from it. `hints` are added to the feedback on a wrong answer. `config` is for a reference
-    that needs settings, such as a number of reducers.
+    `inputs` is as for `simulate`: the example, which feedback may quote. `hidden` lists more inputs, which
+    it never quotes. `hints` are added to the feedback on a wrong answer. `config` is for a reference that
+    needs settings, such as a number of reducers.
     """
+
+    _example_name, _quotes_example = "the example", True
 
     def __init__(
         self,
@@ -53,19 +50,13 @@ class Exercise:
         encoding: str = "utf-8",
     ) -> None:
         self._reference, self._hints = reference_job, [hints] if isinstance(hints, str) else list(hints or ())
-        config = config or Config(reducers=0 if getattr(reference_job, "reducer", 1) is None else 1)
+        self._config = config or Config(reducers=0 if getattr(reference_job, "reducer", 1) is None else 1)
+        given = [inputs, *(hidden if isinstance(hidden, list | tuple) else [hidden])]
         with quietly():
-            run = simulate(reference_job, load(inputs, encoding), config, trace=False)
-            self._example = Case("the example", run.inputs, config, run.expected_output)
-            runs = [simulate(reference_job, load(one, encoding), config, trace=False) for one in hidden]
-            self._given = [Case("other lines", one.inputs, config, one.expected_output) for one in runs]
-            if not self._example.expected:
-                raise SimulatorError("The reference job has no results for this input. Give it other lines.")
-            if any(self._wrong_keys(one, self._example) for one in (run, _run(reference_job, self._example))):
-                raise SimulatorError(
-                    "The reference job gives two different answers for this input. Try check_combiner on "
-                    "it, and take out random numbers and variables that outlive a run."
-                )
+            self._given = [self._solved(load(one, encoding)) for one in given]
+        self._example = self._given[0]
+        if not self._example.output:
+            raise SimulatorError("The reference job has no results for this input. Give it other lines.")
 
     def __repr__(self) -> str:
         return "<Exercise: call its check(job)>"
@@ -80,132 +71,117 @@ class Exercise:
             raise Mistake(f"I could not read {brief(job)} as a job. Pass Job(mapper, reducer, combiner).")
         try:
             # This run alone shows what the job prints, which in others would give the hidden inputs away.
-            self._mark_example(job)
+            problem = self._problem(job.replace(combiner=None), self._example)
             with quietly():
-                runs = [self._mark_case(job, case) for case in [self._example, *self._cases]]
-                self._require_saving(job, runs)
-                if job.combiner:
-                    self._require_safe(job)
+                if problem:
+                    raise Mistake(self._on_the_example(job, problem))
+                self._require_right(job)
+                self._require_saving(job)
+                self._require_safe(job)
         except (Mistake, SimulatorError) as mistake:
             raise Mistake("\n".join([str(mistake), *(f"Hint: {hint}" for hint in self._hints)])) from None
-        got, expected = (self._comparable(job, pairs) for pairs in (runs[0].output, self._example.expected))
-        note = weigh(Side(got), Side(expected), 0).why
-        return (
-            f"Its results are right on the example and on {len(self._cases)} hidden inputs. {note}".rstrip()
-        )
+        return f"Its results are right on the example and on {len(self._hidden)} hidden inputs."
+
+    def _solved(self, inputs: Inputs) -> Run:
+        """The reference's run with no combiner, which gives the right results."""
+        run = simulate(self._reference, inputs, self._config, trace=False)
+        plain, again = (_run(self._reference.replace(combiner=None), run) for _ in range(2))
+        if weigh(side_of(again), side_of(plain), plain).differences or compared(run, plain).differences:
+            problem = "The reference job gives two different answers for this input. Try check_job on it."
+            raise SimulatorError(f"{problem} {DOES_NOT_REPEAT}")
+        return plain
 
     @cached_property
-    def _hidden(self) -> HiddenInputs:
-        return HiddenInputs(self._reference, self._example.files, self._example.config)
+    def _hidden(self) -> list[tuple[str, Run]]:
+        """What sets each apart, which is all that a student is told, and the reference's run on it."""
+        runs = {tuple(run.inputs): ("other lines", run) for run in self._given[1:]}
+        for given in self._given:
+            for about, run in hidden_runs(given):
+                runs.setdefault(tuple(run.inputs), (about, run))
+        return list(runs.values())
 
-    @cached_property
-    def _cases(self) -> list[Case]:
-        return [*self._given, *self._hidden.cases()]
-
-    def _mark_example(self, job: Job) -> None:
-        when = "With the combiner switched off, as Hadoop may do" if job.combiner else "On the example"
+    def _problem(self, job: Job, right: Run, about: str = "") -> str:
+        """What is wrong with the job's results for the input of this run, if anything."""
+        may_quote = right is self._example and self._quotes_example
         try:
-            wrong = self._wrong_keys(_run(job.replace(combiner=None), self._example), self._example)
+            run = _in_several_spills(job, right) if job.combiner else _run(job, right)
         except FunctionError as error:
-            blame = self._mapper_at_fault(job) if error.role == "reducer" else ""
-            raise Mistake(blame or str(error)) from None
-        if wrong:
-            raise Mistake(f"{when}, {_described(wrong[0])} {self._mapper_at_fault(job)}".rstrip())
-
-    def _mapper_at_fault(self, job: Job) -> str:
-        """Says so only if the job is right with the reference's mapper in place of its own."""
-        repaired = job.replace(mapper=self._reference.mapper, combiner=None)
-        with suppress(SimulatorError, StopIteration), quietly():
-            if self._is_right_on_example(repaired):
-                runs = (_run(either, self._example, reducers=0) for either in (job, repaired))
-                mapped = (self._comparable(job, run.output) for run in runs)
-                got, needed = next(pairs for pairs in zip(*mapped) if repr(pairs[0]) != repr(pairs[1]))
-                return f"The mapper emits {brief(got)} where the reducer needs {brief(needed)}."
-        return ""
-
-    def _mark_case(self, job: Job, case: Case) -> Run:
-        """Run it without its combiner and then, in several spills, with it."""
-        run = self._right_run(job.replace(combiner=None), case)
-        if job.combiner:
-            held = run.counters[c.MAP_OUTPUT_BYTES] + METADATA_BYTES * run.counters[c.MAP_OUTPUT_RECORDS]
-            run = self._right_run(job, case, buffer_bytes=max(held // 3, 160))
-        return run
-
-    def _right_run(self, job: Job, case: Case, **settings: int) -> Run:
-        is_hidden = case is not self._example
-        try:
-            run = _run(job, case, **settings)
-            wrong = self._wrong_keys(run, case)
-            if not wrong or (is_hidden and self._depends_on_order(case, wrong)):
-                return run
-            problem = "a result is wrong." if is_hidden else _described(wrong[0])
-        except FunctionError as error:
+            if right is self._example:
+                return "it stops. " + (str(error) if may_quote else str(error).partition("\nIt happened")[0])
             kind = f" with {type(error.__cause__).__name__}" if error.__cause__ else ""
-            problem = f"the {error.role} fails{kind}." if is_hidden else f"it stops. {error}"
-        if not self._is_right_on_example(job.replace(combiner=None)):
-            raise Mistake(
-                "It was right on the example once, but not when it was run again. Take out random numbers "
-                "and variables that outlive a run. A class sets up its own in __init__."
-            )
-        where = f"a hidden input with {case.about}" if is_hidden else case.about
-        lead = (
-            "It is right with no combiner, but not with it" if job.combiner else "It is right on the example"
-        )
-        raise Mistake(f"{lead}. On {where}, {problem}")
+            return f"the {error.role} fails{kind}."
+        with quietly():
+            judgement = compared(run, right)
+        if not (wrong := judgement.differences):
+            return judgement.why if judgement.outcome == "cannot tell" and run.output else ""
+        if about == LEFT_OUT and may_be_a_tie(wrong, right):
+            return ""
+        problem = _described(wrong) if may_quote else "a result is wrong."
+        return f"{problem} Only the order within it is wrong." if all(map(is_only_order, wrong)) else problem
 
-    def _is_right_on_example(self, job: Job) -> bool:
-        with suppress(FunctionError):
-            return not self._wrong_keys(_run(job, self._example), self._example)
-        return False
-
-    def _depends_on_order(self, case: Case, wrong: list[Difference]) -> bool:
-        """Whether the reference itself could have given other results for these keys, as in a tie."""
-        if self._order_matters:
-            return False
-        keys = {hashable(difference.key) for difference in wrong}
-        return any(not (keys := keys - self._changed_by_shuffle(case, seed)) for seed in range(SHUFFLES))
-
-    @cached_property
-    def _order_matters(self) -> bool:
-        """If it does in the example, as for a job that reports offsets, it is part of the exercise."""
-        return any(self._changed_by_shuffle(self._example, seed) for seed in range(3))
-
-    def _changed_by_shuffle(self, case: Case, seed: int) -> set[Hashable]:
+    def _on_the_example(self, job: Job, problem: str) -> str:
+        """The mapper is blamed only if the job is right with the reference's in its place."""
+        if job.combiner and not self._problem(job, self._example):
+            problem += "\nThat is with the mapper and the reducer alone, which is how Hadoop may run them."
+        plain = job.replace(combiner=None)
         with suppress(SimulatorError):
-            run = _run(self._reference.replace(combiner=None), self._hidden.shuffled(case, seed))
-            return {hashable(difference.key) for difference in self._wrong_keys(run, case)}
-        return set()
+            if not self._problem(plain.replace(mapper=self._reference.mapper), self._example):
+                problem += "\nIt is right with another mapper, so look at what yours emits."
+                mapped = (_run(either, self._example, reducers=0) for either in (plain, self._example.job))
+                if self._quotes_example and (wrong := compared(*mapped).differences):
+                    problem += f" There, {_described(wrong)}"
+        return f"On {self._example_name}, {problem}"
 
-    def _require_safe(self, job: Job) -> None:
-        check = partial(check_combiner, config=self._example.config, seconds=CHECKER_SECONDS)
-        if not (verdict := check(job, self._example.files)):
-            raise Mistake(
-                f"The checker found a fault. {verdict.cause}\ncheck_combiner(job, inputs) shows a small case."
-            )
-        if case := max(self._cases, key=_variety, default=None):
-            with suppress(SimulatorError):  # It found nothing to compare, and might quote the input.
-                if not check(job, case.files) and check(self._reference, case.files):  # A tie upsets both.
-                    raise Mistake(f"The checker found a fault, on a hidden input with {case.about}.")
+    def _require_right(self, job: Job) -> None:
+        plain = job.replace(combiner=None)
+        for tried in [plain, job] if job.combiner else [plain]:
+            for about, right in [("", self._example), *self._hidden]:
+                if tried.combiner and job.is_streaming and right not in self._given:
+                    continue  # Each spill would start a process.
+                if problem := self._problem(tried, right, about):
+                    if self._problem(plain, self._example):
+                        raise Mistake(f"It was right once, but not when it was run again. {DOES_NOT_REPEAT}")
+                    lead = "It is right with no combiner, but not with it. " if tried.combiner else ""
+                    where = f"a hidden input with {about}" if about else self._example_name
+                    raise Mistake(f"{lead}On {where}, {problem}")
 
-    def _require_saving(self, job: Job, runs: list[Run]) -> None:
-        cases = [self._example, *self._cases]
-        savings = (_saves(_run(self._reference, case)) for case in cases)
-        if self._reference.combiner and not any(map(_saves, runs)) and any(savings):
+    def _require_saving(self, job: Job) -> None:
+        """A mapper that combines in memory saves records too, so count those that reach the shuffle."""
+
+        def saves(job: Job, right: Run) -> bool:
+            counters = _run(job, right).counters
+            uncombined = max(counters[MAP_OUTPUT_RECORDS], right.counters[MAP_OUTPUT_RECORDS])
+            return counters.get(REDUCE_INPUT_RECORDS, uncombined) < uncombined
+
+        def ever_saves(job: Job) -> bool:
+            return any(saves(job, right) for right in [self._example, *(run for _, run in self._hidden)])
+
+        if self._reference.combiner and not ever_saves(job) and ever_saves(self._reference):
             raise Mistake(
                 "The results are right, but the combiner saves nothing: no fewer records come out of it."
                 if job.combiner
                 else "The results are right, but it needs a combiner: Job(mapper, reducer, combiner)."
             )
 
-    def _wrong_keys(self, run: Run, case: Case) -> list[Difference]:
-        got, expected = self._comparable(run.job, run.output), self._comparable(run.job, case.expected)
-        with quietly():
-            source = _run(self._reference.replace(combiner=None), case)
-            sides = Side(got), Side(expected, source.job, case.config)
-            return list(weigh(*sides, source, steps=ROUNDING_STEPS).differences)
+    def _require_safe(self, job: Job) -> None:
+        for right in self._given:
+            for finding in self._findings(job, right):
+                # The checker leaves lines out, which may make a tie that the instructor's input has not.
+                plain = job.replace(combiner=None)
+                if finding.aspect == "value order" and not moved_by_shuffles(_run(plain, right)):
+                    continue
+                if finding.aspect not in (one.aspect for one in self._findings(self._reference, right)):
+                    lead = "Its results are right here, but may not be on a cluster."
+                    raise Mistake(f"{lead} {finding.cause}\nTo fix it: {finding.fix}")
 
-    def _comparable(self, job: Job, pairs: list[Pair]) -> list[Pair]:
-        return list(map(as_printed, pairs)) if job.is_streaming or self._reference.is_streaming else pairs
+    def _findings(self, job: Job, right: Run) -> Sequence[Finding]:
+        several = self._config.replace(reducers=3) if self._config.reducers == 1 else self._config
+        with suppress(SimulatorError):  # It found nothing to compare, and might quote the input.
+            verdict = check_job(job, right.inputs, config=several, thorough=False)
+            if verdict.cut_short:
+                raise KeyboardInterrupt
+            return verdict.findings
+        return []
 
 
 def feedback_on(answers: Sequence[Any], mark: Callable[..., str]) -> Feedback:
@@ -218,21 +194,18 @@ def feedback_on(answers: Sequence[Any], mark: Callable[..., str]) -> Feedback:
         return Feedback("wrong", str(mistake))
 
 
-def _run(job: Job, case: Case, **settings: int) -> Run:
-    return simulate(job, case.files, case.config.replace(**settings), trace=False)
+def _run(job: Job, like: Run, **settings: int) -> Run:
+    return simulate(job, like.inputs, like.config.replace(**settings), trace=False)
 
 
-def _variety(case: Case) -> int:
-    return len({word for file in case.files for word in file.data.split()})
+def _in_several_spills(job: Job, like: Run) -> Run:
+    held = like.counters.get(MAP_OUTPUT_BYTES, 0) + METADATA_BYTES * like.counters[MAP_OUTPUT_RECORDS]
+    return _run(job, like, buffer_bytes=max(held // 3, 160))
 
 
-def _saves(run: Run) -> bool:
-    return run.counters.get(c.COMBINE_OUTPUT_RECORDS, 0) < run.counters.get(c.COMBINE_INPUT_RECORDS, 0)
-
-
-def _described(wrong: Difference) -> str:
-    """A repr tells a text from a number, but may leave out the part that differs."""
-    got, wanted = (", ".join(map(brief, side[:4])) or "nothing" for side in (wrong.got, wrong.expected))
-    if got == wanted:
-        got, wanted = labels_apart(wrong.got, wrong.expected, 60)
-    return f"{brief(wrong.key)} gives {got}, but should give {wanted}."
+def _described(wrong: Sequence[Difference]) -> str:
+    """The key 3 and the key "3" would look alike in the sentence."""
+    key = wrong[0].key
+    for twin in (one.key for one in wrong[1:] if str(one.key) == str(key)):
+        return f"a key is {brief(key)}, but should be {brief(twin)}."
+    return f"{describe(wrong[0], width=60)}."

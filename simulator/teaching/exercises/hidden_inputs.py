@@ -1,269 +1,107 @@
-"""Makes the inputs that an exercise is marked on, from the lines that the student can see.
-
-The reference job decides what a line's words and numbers mean. A field is changed only if the reference
-still takes the line, and the change shows in what it emits.
-"""
-
-from __future__ import annotations
+"""Hidden inputs: the instructor's own lines left out, repeated and reordered. Nothing is made up."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, cycle, product
 from random import Random
-from string import ascii_lowercase
-from typing import Any, NamedTuple
 
-from ...config import Config
+from ...counters import MAP_INPUT_RECORDS, MAP_OUTPUT_RECORDS
 from ...errors import SimulatorError
 from ...files.inputs import InputFile
-from ...job import Job, Pair
+from ...files.parts import as_text
+from ...job import Pair
+from ...run import Run
 from ...simulation import simulate
-from .source import numbers_in
+from ...verdict.answers import Difference
+from ..sample import InputLine, Sample, as_inputs, take_sample
 
-# A date, a time or an address has rules of its own, so it is a token that is never changed.
-TOKEN = re.compile(r"\d+(?:[-:/]\d+)+|\d+(?:\.\d+){2,}|(?P<number>-?\d+(?:\.\d+)?)|(?P<word>[^\W\d]\w*)")
-LAST_POSITION = 11
-"""A line's words from this position on are one field, and so are its numbers."""
-SAMPLE_CHARACTERS, GROUP_CHARACTERS = 2_000, 10_000
-GROUP_SIZES = [*range(1, 9), *range(1, 7), 12, 30, 300]
-LARGE = 2**30
-"""Its multiples and their squares are exact as floats, so a variance from sums loses no more than usual."""
-ROUND_NUMBERS = [0, 0, 0, 1, 2, 3, 5, 9, 10, 20, 50, 99, 100, 500, 1000]
+Lines = list[InputLine]
 
-Field = tuple[str, int]
-"""Such as ("number", 0): each line's first number."""
-Change = Callable[[str], str]
+FIELD = re.compile(r"[\w.-]+")
+REORDERED, LEFT_OUT = "lines in another order", "lines left out or repeated"
+COPIES = [(1,), (0, 2), (0, 0, 3), (5,), (1, 120), (0, 7, 5), (4, 7, 11), (11, 4, 7), (9, 8, 5), (5, 9, 8)]
+"""How often to repeat a key's first lines. Equal numbers would make a tie, which has two right answers."""
 
 
-class Line(NamedTuple):
-    file: int
-    text: str
+def hidden_runs(run: Run) -> Iterator[tuple[str, Run]]:
+    """The reference's runs on inputs made from that of this one, each with what sets it apart."""
+    with suppress(SimulatorError):  # The mapper emits nothing for it.
+        for about, inputs in _inputs(run):
+            with suppress(SimulatorError):
+                yield about, simulate(run.job, inputs, run.config, trace=False)
 
 
-@dataclass(frozen=True)
-class Case:
-    """An input, and the reference's answer to it."""
+def _inputs(run: Run) -> Iterator[tuple[str, list[str | InputFile]]]:
+    sample, random = take_sample(run.job, run.inputs, keep_names=True), Random(0)
 
-    about: str
-    """What sets it apart, which is all that a student is told."""
-    files: Sequence[InputFile]
-    config: Config
-    expected: list[Pair]
+    def shuffled(lines: Lines) -> list[str | InputFile]:
+        lines = random.sample(lines, len(lines))
+        return as_inputs([sorted(lines, key=lambda line: (line.file.name, line.file.data))])
 
-
-class HiddenInputs:
-    """The same reference and files always give the same cases."""
-
-    def __init__(self, reference: Job, files: Sequence[InputFile], config: Config) -> None:
-        self._reference, self._files, self._config = reference.replace(combiner=None), files, config
-        texts = list(map(_lines_of, files))
-        # A first line that emits nothing stays first, since the mapper may count on that.
-        self._headers: list[list[str]] = [[] for _ in files]
-        self._headers = [
-            [] if not lines or self._mapped([Line(file, lines[0])]) else lines[:1]
-            for file, lines in enumerate(texts)
-        ]
-        self._lines = [
-            Line(file, text) for file, lines in enumerate(texts) for text in lines[len(self._headers[file]) :]
-        ]
-        self._sample = _sample(self._lines)
-        self._edges = sorted({n + step for n in numbers_in(reference) | {1} for step in (-1, 0, 1)} - {-1})
-        self._keys, self._names, self._amounts = self._find_fields()
-        self._unique = self._find_unique_lines()
-
-    def cases(self) -> Iterator[Case]:
-        random = Random(0)
-        some_lines = [line for line in self._lines if random.random() < 0.5 or line in self._unique]
-        copies = [self._renamed(line, self._keys, copy) for copy in range(5) for line in self._sample]
-        yield from self._case("only some of the lines", some_lines)
-        copied = list(self._case("other keys" if self._keys else "repeated lines", copies))
-        yield from copied
-        yield from self._case("longer lines", self._longer_lines())
-        grouped = list(self._case("few or many values under a key", groups := self._groups(random)))
-        yield from grouped
-        # Where the reference refuses the groups, the numbers are changed in the plain copies.
-        lines = groups if grouped else copies
-        for plain in grouped or copied:
-            yield from self._with_other_numbers(lines, plain, random)
-            split_bytes = max(len(file.data) for file in plain.files) // 3 + 1
-            yield from self._case("several map tasks", lines, split_bytes=split_bytes)
-
-    def shuffled(self, case: Case, seed: int) -> Case:
-        """The case's lines in another order."""
-        lines = [
-            Line(number, text)
-            for number, file in enumerate(case.files)
-            for text in _lines_of(file)[len(self._headers[number]) :]
-        ]
-        return replace(case, files=self._as_files(Random(seed).sample(lines, len(lines))))
-
-    def _find_fields(self) -> tuple[list[Field], list[Field], list[Field]]:
-        """The fields that make keys, the words that end up in values, and the numbers to calculate with."""
-        keys, names, amounts = list[Field](), list[Field](), list[Field]()
-        before = self._mapped(self._sample)
-        old_keys, old_tokens = {repr(key) for key, _ in before}, _tokens(before, self._sample)
-        for field in dict.fromkeys(field for line in self._sample for field, _ in _fields(line.text)):
-            lines = [self._renamed(line, [field], 2) for line in self._sample]
-            after, made_up = self._mapped(lines), _tokens(lines) - old_tokens
-            new_keys = {repr(key) for key, _ in after} - old_keys
-            if field[0] == "number":
-                (keys if made_up & _tokens(new_keys) else amounts).append(field)
-            elif new_keys:
-                keys.append(field)
-            elif made_up & _tokens(after):
-                # A word that changes the results without showing in them is a tag, such as "order".
-                renamed = self._results(lines)
-                if made_up & _tokens(renamed) or repr(renamed) == repr(self._results(self._sample)):
-                    names.append(field)
-        return keys, names, amounts
-
-    def _find_unique_lines(self) -> list[Line]:
-        """A kind of line that comes once for each key while another repeats, as a join's customers do."""
-        kinds = defaultdict[Line, list[Line]](list)
-        for line in self._sample:
-            kinds[_changed(line, self._keys + self._names + self._amounts, lambda _: "")].append(line)
-        keys = [([repr(key) for key, _ in self._mapped(kind)], kind) for kind in kinds.values() if kind[1:]]
-        unique = [kind for emitted, kind in keys if len(set(emitted)) == len(emitted) > 0]
-        return list(chain(*unique)) if any(len(set(emitted)) < len(emitted) for emitted, _ in keys) else []
-
-    def _longer_lines(self) -> list[Line]:
-        """Only if lines are lists, as baskets are: they differ in length, and a longer one emits more."""
-        by_length = sorted(self._sample, key=lambda line: len(TOKEN.findall(line.text)))
-        lines = [_lengthened(line, more) for line in by_length[-2:] for more in (1, 4, 30)]
-        shortest, longest, longer = (
-            len(self._mapped([line])) for line in (by_length[0], by_length[-1], lines[-1])
-        )
-        return lines if 0 < shortest < longest < longer else []
-
-    def _groups(self, random: Random) -> list[Line]:
-        """Each group has keys of its own, and repeats one line or mixes them all."""
-        sizes = GROUP_SIZES + [size for size in self._edges if 8 < size < 300][:9]
-        repeatable = [line for line in self._sample if line not in self._unique]
-        lines = repeatable * 2  # The example's own keys get other results too, which no lookup table has.
-        for group, size in enumerate(sizes * 2 if repeatable else []):
-            pool = repeatable if group >= len(sizes) else [random.choice(repeatable)]
-            fitting = 1 + GROUP_CHARACTERS // max(len(line.text) for line in pool)
-            for line in self._unique + random.choices(pool, k=min(size, fitting)):
-                line = self._renamed(line, self._keys, group)
-                lines.append(self._renamed(line, self._names, random.randrange(size)))
-        return random.sample(lines, len(lines))
-
-    def _with_other_numbers(self, lines: list[Line], plain: Case, random: Random) -> Iterator[Case]:
-        draws: dict[str, Callable[[], float]] = {
-            "small numbers that repeat": lambda: random.uniform(1, 10),
-            "numbers of different lengths": lambda: 10 ** random.uniform(0, 6),
-            "zeros and round numbers": lambda: random.choice(random.choice([ROUND_NUMBERS, self._edges])),
-            "very large numbers": lambda: random.randrange(10, 1000) * LARGE,
-            "negative numbers": lambda: random.choice([-1, -1, 1]) * 10 ** random.uniform(0, 3),
-            "very large negative numbers": lambda: -random.randrange(10, 1000) * LARGE,
-        }
-        # One field at a time as well, since another may be a code that decides whether a line counts.
-        choices = [[field] for field in self._amounts] + [self._amounts] * (len(self._amounts) > 1)
-        for about, draw in draws.items():
-            for fields in choices:
-                changed = [_changed(line, fields, _drawing(draw)) for line in lines]
-                yield from (case for case in self._case(about, changed) if _differ(case, plain))
-
-    def _case(self, about: str, lines: list[Line], **settings: int) -> Iterator[Case]:
-        """Nothing, unless the reference has an answer."""
-        files, config = self._as_files(lines), self._config.replace(**settings)
-        if expected := _output(self._reference, files, config):
-            yield Case(about, files, config, expected)
-
-    def _results(self, lines: list[Line]) -> list[Pair]:
-        return _output(self._reference, self._as_files(lines), self._config)
-
-    def _mapped(self, lines: list[Line]) -> list[Pair]:
-        return _output(self._reference, self._as_files(lines), Config(reducers=0))
-
-    def _as_files(self, lines: list[Line]) -> list[InputFile]:
-        texts = [list(header) for header in self._headers]
-        for file, text in lines:
-            texts[file].append(text)
-        return [replace(file, data="\n".join([*text, ""]).encode()) for file, text in zip(self._files, texts)]
-
-    @staticmethod
-    def _renamed(line: Line, fields: Collection[Field], copy: int) -> Line:
-        """Copy 0 is the line itself."""
-        return _changed(line, fields, lambda token: _other_name(token, copy)) if copy else line
+    given = list(chain(*sample.given))
+    for inputs in as_inputs([given[::-1]]), shuffled(given), shuffled(given):
+        yield REORDERED, inputs
+    kept, repeatable = _parts_of_a_join(sample, run) or ([], set(given))
+    for _ in range(3):  # Each shuffle brings other copies together.
+        yield "repeated lines", shuffled(given + [line for line in given if line in repeatable])
+    families = [[line for line in family if line in repeatable] for family in [*sample.families, given]]
+    for family, copies in product([family for family in families if family][:2], COPIES):
+        different = {repr(sample.records.get(line, line)): line for line in family}.values()
+        lines = [line for line, times in zip(cycle(different), copies) for _ in range(times)]
+        yield LEFT_OUT, shuffled(kept + lines)
 
 
-def _lines_of(file: InputFile) -> list[str]:
-    return re.findall(r"[^\r\n]+", file.data.decode("utf-8-sig"))
+def may_be_a_tie(wrong: Sequence[Difference], right: Run) -> bool:
+    """Whether the results only name other words of the input. In a line alone, all its words may tie."""
+    got = Counter(FIELD.findall(repr([(one.key, value) for one in wrong for value in one.got])))
+    expected = Counter(FIELD.findall(repr([(one.key, value) for one in wrong for value in one.expected])))
+    text = b"".join(file.data for file in right.inputs).decode().lower()
+    return (
+        right.counters[MAP_OUTPUT_RECORDS] > right.counters[MAP_INPUT_RECORDS]
+        and got.total() == expected.total()
+        and all(word[0].isalpha() and word.lower() in text for word in (got - expected) + (expected - got))
+    )
 
 
-def _output(job: Job, files: Sequence[InputFile], config: Config) -> list[Pair]:
-    try:
-        return simulate(job, files, config, trace=False).output
-    except SimulatorError:
-        return []
+def _parts_of_a_join(sample: Sample, run: Run) -> tuple[Lines, set[InputLine]] | None:
+    """The lines that give each key a record of each of its sides, and those that may be repeated.
+
+    It is a join if records are of two or three sides, and one side never comes twice under a key.
+    """
+    lines = [line for line in chain(*sample.given) if line in sample.records]
+    owners = [line for line in lines for _ in sample.records[line]]
+    records = [record for line in lines for record in sample.records[line]]
+    for places in _keys_and_sides(records, run):
+        sides = {side for _, side in places}
+        repeating = {side for (_, side), times in Counter(places).items() if times > 1}
+        sides_meet = len(set(places)) > len({key for key, _ in places})
+        if len(records) > len(lines):
+            repeating = set()  # Each line serves several keys, as an entry of a matrix or a graph does.
+        if len(sides) in (2, 3) and sides_meet and sides != repeating:
+            single = {line for line, (_, side) in zip(owners, places) if side not in repeating}
+            repeatable = set(lines) - single
+            spare = repeatable - set(dict(zip(places, owners)).values())
+            return [line for line in chain(*sample.given) if line not in spare], repeatable
+    return None
 
 
-def _differ(one: Case, other: Case) -> bool:
-    return repr(one.expected) != repr(other.expected)
+def _keys_and_sides(records: Sequence[Pair], run: Run) -> Iterator[list[tuple[str, str]]]:
+    """The ways in which a reducer could tell sides apart: by a tag, or by whether a value is a number."""
+    keys = [FIELD.findall(as_text(key)) for key, _ in records]
+    values = [FIELD.findall(as_text(value)) for _, value in records]
+    groups = [repr(run.job.grouping(key) if run.job.grouping else key) for key, _ in records]
+    if all(len(key) > 1 for key in keys):  # A tag at the end of the key sorts one side first.
+        yield from _if_tagged([(repr(key[:-1]), key[-1]) for key in keys], run)
+    if all(len(value) > 1 for value in values):
+        for column in [*zip(*values), [value[-1] for value in values]]:
+            yield from _if_tagged(list(zip(groups, column)), run)
+    yield [(group, str(not value or value[0][0].isalpha())) for group, value in zip(groups, values)]
 
 
-def _sample(lines: list[Line]) -> list[Line]:
-    """As many different lines as fit, in their order, and at least one from each file."""
-    different = list(dict.fromkeys(lines))
-    chosen, size, files = set(), 0, set()
-    for line in Random(0).sample(different, len(different)):
-        if size < SAMPLE_CHARACTERS or line.file not in files:
-            chosen.add(line)
-            files.add(line.file)
-            size += len(line.text)
-    return [line for line in different if line in chosen]
-
-
-def _tokens(*collections: Collection[Any]) -> set[str]:
-    """The words and numbers in these lines, pairs or keys."""
-    texts = (repr(item.text if isinstance(item, Line) else item) for item in chain(*collections))
-    return {token[0].lower() for text in texts for token in TOKEN.finditer(text.replace("\\t", " "))}
-
-
-def _fields(text: str) -> Iterator[tuple[Field, re.Match[str]]]:
-    seen = Counter[str]()
-    for token in TOKEN.finditer(text):
-        if kind := token.lastgroup:
-            yield (kind, min(seen[kind], LAST_POSITION)), token
-            seen[kind] += 1
-
-
-def _changed(line: Line, fields: Collection[Field], change: Change) -> Line:
-    pieces, done = [], 0
-    for field, token in _fields(line.text) if fields else ():
-        if field in fields:
-            pieces += [line.text[done : token.start()], change(token[0])]
-            done = token.end()
-    return Line(line.file, "".join(pieces) + line.text[done:])
-
-
-def _lengthened(line: Line, more: int) -> Line:
-    """With more items like its last one."""
-    for before, last in list(pairwise(TOKEN.finditer(line.text)))[-1:]:
-        separator = line.text[before.end() : last.start()]
-        items = "".join(separator + _other_name(last[0], copy + 1) for copy in range(more))
-        return Line(line.file, line.text[: last.end()] + items + line.text[last.end() :])
-    return line
-
-
-def _drawing(draw: Callable[[], float]) -> Change:
-    """The new number has as many decimals as the old one."""
-    return lambda token: f"{draw():.{len(token.partition('.')[2])}f}"
-
-
-def _other_name(token: str, copy: int) -> str:
-    """In the same style, which a job may rely on: `u17` gives `u118`, and `NY` gives two capitals."""
-    if re.search(r"\d", token):  # Drawn at random, short ids would soon collide.
-        return re.sub(
-            r"\d{1,18}", lambda id_: str(int(id_[0]) + 101 * copy).zfill(len(id_[0])), token, count=1
-        )
-    if copy % 2 or token.isupper():  # Letter for letter, so that anagrams and shared beginnings remain.
-        letters = Random(copy).sample(ascii_lowercase, 26)
-        word = token.lower().translate(str.maketrans(ascii_lowercase, "".join(letters)))
-    else:
-        random = Random(f"{token.lower()} {copy}")
-        word = "".join(random.choices(ascii_lowercase, k=random.randint(3, 9)))
-    return word.upper() if token.isupper() else word.title() if token[0].isupper() else word
+def _if_tagged(places: list[tuple[str, str]], run: Run) -> Iterator[list[tuple[str, str]]]:
+    """A tag is 0 or 1, or else a word that the results do not show."""
+    tags, shown = {tag for _, tag in places}, set(FIELD.findall(as_text(tuple(run.output))))
+    if tags in ({"0", "1"}, {"1", "2"}) or not any(tag in shown or not tag[0].isalpha() for tag in tags):
+        yield places

@@ -18,14 +18,34 @@ from ...job import Job, Pair, Reducer
 from ...simulation import simulate
 from ...trace.events import MergePass
 from ...usercode.commands import Command
+from ...verdict.judge import side_of, weigh
+from ...verdict.replay import quietly
+from ...views.difference import describe
 from ...wording import brief
 from ..examples import FABLE, SALES, count, largest, sales, total, words
 from ..feedback import Feedback, Mistake
 from ..material import BOOK, book_words
 from .exercise import Exercise, feedback_on
+from .results import compared
 
 TINY = Config(buffer_bytes=192)
-PRICES = "tea\t3\ntea\t9\ntea\t3\njam\t7\ntea\t5\njam\t2\njam\t7\nbun\t4\n"
+# Feedback quotes an exercise's example, so each is made of lines that its lesson shows.
+NORTH = "Item1 300\nItem1 250\nItem1 340\nItem1 450\n"
+WAITS = "wait 1\nwait 4\nwait 7\nwait 8\nwait 9\n"
+SMALL_AMOUNTS = "tea 3\ntea 9\ntea 3\njam 7\ntea 5\njam 2\njam 7\nbun 4\n"
+HARD_AMOUNTS = "".join(
+    f"{item} {amount}\n"
+    for item, amounts in {
+        "mixed": (9, 10, -70, 9, 70, 1009),
+        "free": (4, 0),
+        "refund": (-5, -40, -5),
+        "ship": (3 * 10**10, 2 * 10**10),
+        "shipwreck": (-3 * 10**10, -2 * 10**10),
+        "pen": range(1, 121),
+    }.items()
+    for amount in amounts
+)
+AMOUNTS = SMALL_AMOUNTS, HARD_AMOUNTS
 
 
 def check(exercise: str, *answers: Any) -> Feedback:
@@ -87,13 +107,20 @@ DIFFERENT_FOLLOWERS = Job(_followers, _summary(lambda sets: len(set().union(*set
 STRIPES_SCORE = 279_991
 """The shuffle bytes of lesson 8's combined stripes, which that lesson asserts."""
 
-_exercise = cache(Exercise)
+
+class _UnquotedExercise(Exercise):
+    """For a lesson that shows no lines of the exercise's kind."""
+
+    _example_name, _quotes_example = "a few test lines", False
+
+
+_exercise, _unquoted_exercise = cache(Exercise), cache(_UnquotedExercise)
 """Each is made when it is first needed, and keeps its hidden inputs."""
 
 
 def first_letters(mapper: Any) -> str:
     hint = "Yield once per word, with its first letter as the key. Each value must still be 1."
-    _exercise(FIRST_LETTERS, FABLE, hint).mark(Job(mapper, total))
+    _exercise(FIRST_LETTERS, FABLE, hint, hidden=("a wandering elephant\n",)).mark(Job(mapper, total))
     return "You changed only the key, and the grouping did the rest."
 
 
@@ -121,7 +148,7 @@ def common_or_rare(combiner: Any, reducer: Any) -> str:
 
 def cheapest_sale(function: Any) -> str:
     hint = "Emit the item and one of its amounts, whatever their size, order or number."
-    _exercise(CHEAPEST_SALE, PRICES, hint).mark(Job(sales, function, function))
+    _exercise(CHEAPEST_SALE, NORTH, hint, hidden=AMOUNTS).mark(Job(sales, function, function))
     return "The least of the least is the least, so one function can do both jobs."
 
 
@@ -153,13 +180,14 @@ def bytes_on_disk(size: Any) -> str:
 
 def price_range(mapper: Any, combiner: Any, reducer: Any) -> str:
     hint = "The mapper and the combiner must both emit (lowest, highest), each end taken from all the values."
-    _exercise(PRICE_RANGE, PRICES, hint).mark(Job(mapper, reducer, combiner))
+    _exercise(PRICE_RANGE, WAITS, hint, hidden=AMOUNTS).mark(Job(mapper, reducer, combiner))
     return "As with the mean: carry what the answer is made from, and finish in the reducer."
 
 
 def different_prices(combiner: Any) -> str:
     hint = "The reducer needs the prices themselves, one to a record. Only repeats can be left out."
-    _exercise(DIFFERENT_PRICES, PRICES, hint).mark(DIFFERENT_PRICES.replace(combiner=combiner))
+    job = DIFFERENT_PRICES.replace(combiner=combiner)
+    _exercise(DIFFERENT_PRICES, WAITS, hint, hidden=(HARD_AMOUNTS,)).mark(job)
     return "A combiner may emit several records for a key. It only has to keep what the reducer needs."
 
 
@@ -216,12 +244,10 @@ def one_spill(buffer_bytes: Any) -> str:
 
 
 def in_mapper_maximum(mapper: Any) -> str:
-    job, hint = (
-        Job(mapper, largest),
-        "Keep each item's largest amount so far. Amounts are negative for refunds.",
-    )
-    _exercise(LARGEST_SALE, PRICES, hint).mark(job)
-    counters = simulate(job, PRICES + SALES * 10, trace=False).counters
+    hint = "Keep each item's largest amount so far. Amounts are negative for refunds."
+    _unquoted_exercise(LARGEST_SALE, SMALL_AMOUNTS, hint, hidden=(HARD_AMOUNTS,)).mark(Job(mapper, largest))
+    with quietly():
+        counters = simulate(Job(mapper, largest), HARD_AMOUNTS * 2, trace=False).counters
     if (emitted := counters[c.MAP_OUTPUT_RECORDS]) > (items := counters[c.REDUCE_INPUT_GROUPS]):
         raise Mistake(
             f"The results are right, but it emits {emitted} records for {items} items. "
@@ -243,16 +269,20 @@ def two_spills_suffice(config: Any) -> str:
 
 def counts_of_counts(mapper: Any) -> str:
     hint = "Emit the count, as an int, for the key, and 1 for the value."
-    _exercise(COUNTS_OF_COUNTS, PRICES, hint).mark(Job(mapper, total))
+    counts = "a\t1\nship\t1\nsea\t12\nsaw\t2\nthe\t1402\n"
+    _exercise(COUNTS_OF_COUNTS, "whale\t3\n", hint, hidden=(counts,)).mark(Job(mapper, total))
     return "The first job's values became the second job's keys."
 
 
 def different_followers(mapper: Any, combiner: Any, reducer: Any) -> str:
     job = Job(mapper, reducer, combiner)
     hint = "Keep the followers themselves until the reducer, which emits how many different ones there are."
-    _exercise(DIFFERENT_FOLLOWERS, FABLE, hint).mark(job)
-    score = simulate(job, BOOK, trace=False).counters[c.SHUFFLE_BYTES]
-    if score >= STRIPES_SCORE:
+    _exercise(DIFFERENT_FOLLOWERS, "the whale saw the ship\n", hint, hidden=(FABLE,)).mark(job)
+    with quietly():
+        run, right = (simulate(either, BOOK, trace=False) for either in (job, DIFFERENT_FOLLOWERS))
+        if wrong := weigh(side_of(run), side_of(right), 0).differences:
+            raise Mistake(f"On the book, {describe(wrong[0])}.\nHint: Take the pairs from neighbours(line).")
+    if (score := run.counters[c.SHUFFLE_BYTES]) >= STRIPES_SCORE:
         raise Mistake(f"The results are right, but it sends {score:,} bytes. Beat {STRIPES_SCORE:,}.")
     return f"It sends {score:,} bytes for the book, against the stripes' {STRIPES_SCORE:,}."
 
@@ -263,8 +293,23 @@ def largest_sale_script(script: Any) -> str:
     with TemporaryDirectory() as folder:
         Path(folder, "largest.py").write_text(script, "utf-8")
         command = Command("largest.py", folder=folder)
-        _exercise(LARGEST_SALE, PRICES).mark(Job(_sale_as_text, command, command))
+        job = Job(_sale_as_text, command, command)
+        try:
+            _unquoted_exercise(LARGEST_SALE, SMALL_AMOUNTS, hidden=(HARD_AMOUNTS,)).mark(job)
+        except Mistake as mistake:
+            raise Mistake(_slip_in_script(job.replace(combiner=None)) or str(mistake)) from None
     return "It compares numbers and not text, and it can read what it prints."
+
+
+def _slip_in_script(job: Job) -> str:
+    """One of two common mistakes, if a run shows it."""
+    with suppress(SimulatorError), quietly():
+        run, by_text = (simulate(one, HARD_AMOUNTS) for one in (job, Job(_sale_as_text, largest)))
+        if run.output and not any(value for _, value in run.output):
+            return 'It prints no tab, so Hadoop takes each whole line for the key. Print with sep="\\t".'
+        if compared(run, by_text).outcome == "same":
+            return 'It compares the amounts as text, where "9" is larger than "10". Turn each into an int.'
+    return ""
 
 
 def _number(given: Any) -> float:

@@ -1,16 +1,98 @@
-"""Compares results that no single job gave both of: a student's and a reference's, or a puzzle's."""
+"""Which of a student's results differ from the reference's in a way that counts."""
 
 import ast
 import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Set
+from random import Random
+from typing import Any
 
+from ...config import Config
 from ...files.parts import as_text
 from ...job import Pair
+from ...run import Run
+from ...simulation import simulate
+from ...verdict.answers import Difference, is_reordered
+from ...verdict.judge import Judgement, weigh
+from ...verdict.replay import replay
+from ...verdict.rounding import Side
+from .hidden_inputs import REORDERED, hidden_runs
+
+Reader = Callable[[list[Pair]], list[Pair]]
 
 NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
+ROUNDING_STEPS = 4_000_000
+"""Two formulas for one number may round further apart than two orders of adding do. This keeps 9 digits."""
+SHUFFLES, MANY_RESULTS = 10, 3
+"""A tie that gives so many other results may have more, which no shuffle showed."""
 
 
-def as_printed(pair: Pair) -> Pair:
+def compared(run: Run, reference: Run) -> Judgement:
+    """The reference's run has no combiner."""
+    read = _as_printed if run.job.is_streaming or reference.job.is_streaming else list
+    expected = Side(read(reference.output), reference.job, reference.config)
+
+    def beyond_order(found: list[Difference]) -> list[Difference]:
+        moved = moved_by_shuffles(reference, read) if found else []
+        if any(map(is_only_order, found)):  # A mapper may also build a list, in the order of its lines.
+            outputs = [other.output for about, other in hidden_runs(reference) if about == REORDERED]
+            moved += filter(is_only_order, _moved(reference, outputs, read))
+        moves = defaultdict[str, list[Difference]](list)
+        for move in moved:
+            moves[repr(move.key)].append(move)
+        return [one for one in found if _counts(one, moves[repr(one.key)])]
+
+    return weigh(Side(read(run.output)), expected, reference, beyond_order, ROUNDING_STEPS)
+
+
+def moved_by_shuffles(run: Run, read: Reader = list) -> list[Difference]:
+    """The run's results that change when its mapper's records come in other orders."""
+    records = simulate(run.job, run.inputs, Config(reducers=0), trace=False).output
+    orders = [records[::-1], sorted(records, key=repr), sorted(records, key=repr, reverse=True)]
+    orders += [Random(seed).sample(records, len(records)) for seed in range(SHUFFLES)]
+    outcomes = (replay(run.job, [order], run.config) for order in orders)
+    return _moved(run, [outcome for outcome in outcomes if isinstance(outcome, list)], read)
+
+
+def _moved(run: Run, outputs: Iterable[list[Pair]], read: Reader) -> list[Difference]:
+    own = Side(read(run.output), run.job, run.config)
+    judgements = (weigh(Side(read(output)), own, run, list, ROUNDING_STEPS) for output in outputs)
+    return [difference for judgement in judgements for difference in judgement.differences]
+
+
+def _counts(difference: Difference, moves: list[Difference]) -> bool:
+    """`moves` hold the reference's other results for this key."""
+    key, got, expected = difference
+    if is_only_order(difference):
+        return not (_holds_a_set(expected) or any(map(is_only_order, moves)))
+    others = {repr(move.got): move.got for move in moves if not is_only_order(move)}
+    if len(others) >= MANY_RESULTS:
+        return False
+    sides = [Side([(key, value) for value in values]) for values in (got, *others.values())]
+    return all(weigh(sides[0], other, 0, steps=ROUNDING_STEPS).differences for other in sides[1:])
+
+
+def is_only_order(difference: Difference) -> bool:
+    got, expected = (list(map(_as_list, values)) for values in (difference.got, difference.expected))
+    return is_reordered(Difference(difference.key, got, expected), ROUNDING_STEPS)
+
+
+def _as_list(value: Any) -> Any:
+    """A tuple of like items, or a text of them, may be in another order as a list may."""
+    if isinstance(value, str):
+        return {"text": re.split(r"([\s,;|()\[\]{}]+)", value)}
+    return list(value) if isinstance(value, tuple) and len(set(map(type, value))) == 1 else value
+
+
+def _holds_a_set(item: Any) -> bool:
+    parts = item.values() if isinstance(item, dict) else item if isinstance(item, list | tuple) else ()
+    return isinstance(item, Set) or any(map(_holds_a_set, parts))
+
+
+def _as_printed(pairs: list[Pair]) -> list[Pair]:
     """A script has only text, so its 3.50 is a function's 3.5, and its fields are a tuple."""
-    key, *fields = as_text(pair).rstrip().split("\t")
-    read = [ast.literal_eval(field) if NUMBER.fullmatch(field) else field for field in fields]
-    return key, read[0] if len(read) == 1 else tuple(read)
+    printed: list[Pair] = []
+    for key, *fields in (as_text(pair).rstrip().split("\t") for pair in pairs):
+        read = tuple(ast.literal_eval(field) if NUMBER.fullmatch(field) else field for field in fields)
+        printed.append((key, read[0] if len(read) == 1 else read or ""))
+    return printed
