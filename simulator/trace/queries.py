@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count, pairwise, repeat
+from itertools import accumulate, pairwise, repeat
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +42,7 @@ class Trace(OnDemand[e.Event]):
         self._first_ids = [maker.ids.start for maker in self._makers]
         self._runs = [entry for entry in entries if isinstance(entry, GroupCalls)]
         self._last_line: tuple[InputFile, e.Line] | None = None
+        self._last_positions: tuple[object, bytes] = None, b""
         self._numbers = range(self._steps[-1])
 
     def __iter__(self) -> Iterator[e.Event]:
@@ -121,7 +123,13 @@ class Trace(OnDemand[e.Event]):
     def key_positions(self, keys: Sequence[Any]) -> bytes:
         """For each record, the position of its key among these few, or `OTHER_KEY`."""
         positions = {hashable(key): at for at, key in enumerate(keys)}
-        return bytes(self._look_up(positions, OTHER_KEY))
+        if positions != self._last_positions[0]:  # The player asks twice, for its totals and its stories.
+            try:
+                found = bytes(map(positions.get, self._keys, repeat(OTHER_KEY)))
+            except TypeError:  # Results may have lists as keys.
+                found = bytes(map(positions.get, map(hashable, self._keys), repeat(OTHER_KEY)))
+            self._last_positions = positions, found
+        return self._last_positions[1]
 
     def has_key(self, key: Any) -> bool:
         return 0 in self.key_positions([key])
@@ -136,12 +144,8 @@ class Trace(OnDemand[e.Event]):
 
     def stories(self, keys: Sequence[Any], least: int = 1, most_records: float = inf) -> list[Story]:
         """In one pass. After the `least`, they end before the story that takes them past `most_records`."""
-        places = self._look_up({hashable(key): place for place, key in enumerate(keys, start=1)}, 0)
-        own: list[list[int]] = [[] for _ in keys]
-        for record in compress(count(), places):
-            own[places[record] - 1].append(record)
         stories: list[Story] = []
-        for records in own:
+        for records in self._records_with(keys):
             ids = self._ancestry(records, through_whole_runs=False)
             most_records -= len(ids)
             if most_records < 0 and len(stories) >= least:
@@ -162,12 +166,12 @@ class Trace(OnDemand[e.Event]):
         everything = self.records(range(self.record_count))
         return trace_frame(self, zip(self._steps, self._entries), len(self), everything)
 
-    def _look_up(self, numbers: dict[Hashable, int], default: int) -> list[int]:
-        """For each record, the number of its key."""
-        try:
-            return list(map(numbers.get, self._keys, repeat(default)))
-        except TypeError:  # Results may have lists as keys.
-            return list(map(numbers.get, map(hashable, self._keys), repeat(default)))
+    def _records_with(self, keys: Sequence[Any]) -> Iterator[list[int]]:
+        for first in range(0, len(keys), OTHER_KEY):
+            some = keys[first : first + OTHER_KEY]
+            positions = self.key_positions(some)
+            for position in range(len(some)):
+                yield [found.start() for found in re.finditer(re.escape(bytes([position])), positions)]
 
     def _ancestry(self, records: Iterable[int], through_whole_runs: bool) -> set[int]:
         found = set(records)

@@ -8,6 +8,7 @@ from statistics import median, quantiles
 
 from simulator import Config, Job, simulate
 from simulator.teaching.examples import FABLE, count
+from tests.benchmarks.released import RELEASE, both_versions, run_python
 from tests.benchmarks.workloads import total, words, zipf_text
 from tests.browser import driver
 
@@ -31,6 +32,22 @@ MOVES = """async ([steps, byKey]) => {
   }
   return times;
 }"""
+
+# Prints the CPU seconds of the check and of the rest of a run's display, and the bytes of its HTML.
+DISPLAY = """
+import sys, time
+from simulator import Config, Job, simulate
+from simulator.teaching.examples import FABLE, count
+from tests.benchmarks.workloads import total, words, zipf_text
+job, (size, buffer_bytes) = Job(words, total, count), map(int, sys.argv[1:])
+simulate(job, FABLE)._repr_mimebundle_()
+run = simulate(job, zipf_text(size), Config(buffer_bytes=buffer_bytes))
+start = time.process_time()
+assert run.judgement.outcome == "different"
+checked = time.process_time()
+html = run._repr_mimebundle_()["text/html"]
+print(checked - start, time.process_time() - checked, len(html))
+"""
 
 
 def open_in(page, run, folder, view):
@@ -81,7 +98,29 @@ def openings(page, folder):
         print(f"| {name} | {python} | {', '.join(browser)} | {sent / 1e6:.2f} MB |")
 
 
+def against_release():
+    """The best of three, in turns, each in a new process."""
+    print(
+        "| Run, with a wrong combiner | Version | Check | The rest | In all | Ratio | HTML |\n"
+        + "|---" * 7
+        + "|"
+    )
+    with both_versions() as versions:
+        for name, *arguments in ("1,000,000 records", 1_000_000, 1 << 20), ("989 keys", 1850, 2048):
+            tries = {version: [] for version in versions}
+            for version in [*versions] * 3:
+                done = run_python(versions[version], DISPLAY, *arguments)
+                assert done.returncode == 0, done.stderr
+                check, rest, size = map(float, done.stdout.split())
+                tries[version].append((check + rest, check, rest, size))
+            for version, (whole, check, rest, size) in zip(tries, map(min, tries.values())):
+                times = f"{check:.2f} s | {rest:.2f} s | {whole:.2f} s | {whole / min(tries[RELEASE])[0]:.2f}"
+                print(f"| {name} | {version} | {times} | {size / 1e6:.2f} MB |")
+    print()
+
+
 def main():
+    against_release()
     with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
         page = browser.new_page(viewport=driver.SCREEN)
         moves(page, folder)

@@ -40,7 +40,7 @@ def on_run(text, config):
         "compare": lambda: compare(plain, run)._repr_html_(),
         "explain_counters": lambda: explain_counters(run)._repr_html_(),
         "keys_by_spill": lambda: keys_by_spill(run)._repr_html_(),
-        "key_layout": lambda: key_layout(run, key),
+        "key_layout": lambda: key_layout(run, [key]),
         "lineage_figure": lambda: lineage_figure(run, key)._repr_png_(),
         "trace.to_frame": lambda: run.trace.to_frame(max_rows=len(run.trace)),
     }

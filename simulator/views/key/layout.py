@@ -26,7 +26,7 @@ T = TypeVar("T")
 COLUMNS = "Input lines", "Spills", "Merge", "Shuffle", "Reduce", "Result"
 PLACES = "input", "spill", "merge", "shuffle", "reduce", "result"
 MOST_TASKS, MOST_SPILL_BOXES, MOST_REDUCE_SIDE_BOXES = 4, 6, 3
-MOST_CALLS, MOST_INPUT_LINES = 2, 3
+MOST_CALLS, MOST_INPUT_LINES = 4, 3
 """In a box."""
 MOST_LISTED, MOST_LISTED_LINES, LISTED_WIDTH = 100, 20, 160
 """What a click shows: calls, input lines, and characters of a line."""

@@ -12,7 +12,7 @@ Span = tuple[int, int]
 PATTERNS = r"(?<!\S){}(?!\S)", r"(?i)(?<!\w){}(?!\w)", r"(?i)(?<!\d){}(?!\d)"
 """Ways in which a key may stand in a line, the strictest first."""
 LONGEST_MARKED = 10_000
-GAP = re.compile(r"[\s;|]+|,(?!\d{3}\b)")
+GAP = re.compile(r"[\s;|]+|,(?!\d{3}\b)\s*")
 
 
 class Excerpt(NamedTuple):
