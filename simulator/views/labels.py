@@ -31,9 +31,8 @@ def label(item: Any, width: int = 16) -> str:
     if isinstance(item, str):
         if len(item) > width and NUMBER.fullmatch(item):
             return _number(Decimal(item), width)
-        return _shortened(
-            _visible(item if len(item) <= 4 * width else item[: 2 * width] + item[-width - 2 :]), width
-        )
+        ends = item if len(item) <= 4 * width else item[: 2 * width] + item[-width - 2 :]
+        return _shortened(_visible(ends), width)
     if isinstance(item, int | Integral) and not isinstance(item, bool):
         number = Decimal(int(item))
         return str(item) if number.adjusted() < width - 1 else f"{number:.3e}"
@@ -83,9 +82,8 @@ def _collections_apart(one: Any, other: Any, width: int) -> tuple[str, str]:
     ours, theirs = (list(x.items() if isinstance(x, dict) else _in_order(x)) for x in (one, other))
     places = [_first_lacking(ours, theirs), _first_lacking(theirs, ours)]
     if isinstance(one, tuple) or not any(places):
-        places = [
-            [at for at, (a, b) in enumerate(zip_longest(ours, theirs)) if hashable(a) != hashable(b)][:1]
-        ] * 2
+        pairs = enumerate(zip_longest(ours, theirs))
+        places = [[at for at, (a, b) in pairs if hashable(a) != hashable(b)][:1]] * 2
     lone = [[items[at] for at in place if at < len(items)] for items, place in zip((ours, theirs), places)]
     if not all(lone):
         shown = [label(items[0], width) if items else "" for items in lone]
@@ -100,8 +98,9 @@ def _collections_apart(one: Any, other: Any, width: int) -> tuple[str, str]:
         if "…" not in (complete := label(whole, width)) and re.search(rf"{re.escape(text)}(?!\d)", complete):
             return complete
         if not text:
-            return _bracketed(whole, f"… {len(items):,} in all" * bool(items))
-        return _bracketed(whole, "…, " * (place[0] > 0) + text + ", …" * (place[0] < len(items) - 1))
+            return _bracketed(whole, f"… {len(items):,} in all" if items else "")
+        before, after = "…, " if place[0] else "", ", …" if place[0] < len(items) - 1 else ""
+        return _bracketed(whole, before + text + after)
 
     return among(one, ours, places[0], shown[0]), among(other, theirs, places[1], shown[1])
 
@@ -114,7 +113,7 @@ def _first_lacking(items: list[Any], others: list[Any]) -> list[int]:
 def _around(text: str, at: int, width: int) -> str:
     start = _outside_numbers(text, max(0, at - width // 3))[0]
     stop = _outside_numbers(text, max(start + width - 2, at + 1))[1]
-    return "…" * (start > 0) + _visible(text[start:stop]) + "…" * (stop < len(text))
+    return ("…" if start else "") + _visible(text[start:stop]) + ("…" if stop < len(text) else "")
 
 
 def _number(number: float | Decimal, width: int) -> str:
@@ -132,7 +131,7 @@ def _bracketed(items: Any, text: str) -> str:
 
 def _parts(items: Any, width: int) -> Iterator[str]:
     if width < 2:  # This also ends a list that holds itself.
-        return iter("…" * bool(items))
+        return iter(["…"] if items else [])
     if isinstance(items, dict):
         return (f"{label(key, width)}: {label(value, width)}" for key, value in items.items())
     return (label(part, width) for part in _in_order(items))
@@ -168,8 +167,6 @@ def _shortened(text: str, width: int) -> str:
     if len(text) <= width:
         return text
     tail = (width - 1) // 4
-    head_ends, tail_starts = (
-        _outside_numbers(text, width - 1 - tail),
-        _outside_numbers(text, len(text) - tail),
-    )
-    return text[: head_ends[0]] + "…" + text[tail_starts[1] :]
+    head_end, _ = _outside_numbers(text, width - 1 - tail)
+    _, tail_start = _outside_numbers(text, len(text) - tail)
+    return f"{text[:head_end]}…{text[tail_start:]}"

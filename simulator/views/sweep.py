@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import islice
 from math import ceil
 from numbers import Real
 from textwrap import fill
@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from tqdm.auto import tqdm
 
@@ -40,18 +39,12 @@ COUNTED = {
     "combine_output_records": c.COMBINE_OUTPUT_RECORDS,
 }
 FINDINGS = {
-    "wrong": "the answer is wrong",
-    "needs its combiner": "the job needs its combiner",
-    "fails": "the job fails",
-    "cannot tell": "we cannot tell if it is right",
+    "wrong": ("the answer is wrong", WRONG, "//"),
+    "needs its combiner": ("the job needs its combiner", WRONG, "||"),
+    "fails": ("the job fails", INK, "xx"),
+    "cannot tell": ("we cannot tell if it is right", INK, ".."),
 }
-SHADES = {
-    "wrong": (WRONG, "//"),
-    "needs its combiner": (WRONG, "||"),
-    "fails": (INK, "xx"),
-    "cannot tell": (INK, ".."),
-}
-"""A hatching as well as a colour, for readers who do not see the colour."""
+"""Each has a hatching as well as a colour, for readers who do not see the colour."""
 AXIS_LETTERS = 76
 """About how many fit along the axis."""
 
@@ -70,7 +63,7 @@ class Sweep:
 
     def _verdict(self) -> str:
         values, times = amount(len(self.table), "value"), Counter(self.table["outcome"])
-        found = [f"{FINDINGS[name]} at {times[name]:,} of {values}" for name in FINDINGS if times[name]]
+        found = [f"{FINDINGS[name][0]} at {times[name]:,} of {values}" for name in FINDINGS if times[name]]
         every = f"all {values}" if len(self.table) > 1 else values
         return ", and ".join(found) or f"the answer is right at {every}"
 
@@ -86,7 +79,8 @@ class Sweep:
             axes.stairs(heights, edges, baseline=None, color="#4477AA", linewidth=2)
             if len(table) <= 100:
                 axes.plot(heights, "o", color="#224477", markersize=4, clip_on=False)
-            shades = _shade(axes, table["outcome"])
+            for outcome in sorted(FINDINGS.keys() & set(table["outcome"])):
+                _shade(axes, outcome, table["outcome"] == outcome, edges)
             axes.set_ylabel(title, rotation=0, ha="right", va="center", size=12)
             axes.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.15 * np.nanmax([1, *heights])))
             axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter="{x:,.0f}")
@@ -95,15 +89,14 @@ class Sweep:
             axes.spines[["top", "right"]].set_visible(False)
         names = list(map(self._name, table.index))
         every = ceil(len(names) * (max(map(len, names)) + 2) / AXIS_LETTERS)
-        named = np.linspace(0, len(names) - 1, (len(names) - 1) // every + 1, dtype=int)
+        named = range((len(names) - 1) % every, len(names), every)
         panels[-1].set_xticks(named, [names[at] for at in named])
         note = ", which Hadoop gives in MiB" if self.setting == "buffer_bytes" else ""
         panels[-1].set_xlabel(f"{self.setting}  ({Config.hadoop_property(self.setting)}{note})", size=12)
         panels[0].set_title(fill(self._verdict().capitalize(), 75), loc="left", size=13)
-        if shades:
-            figure.legend(
-                shades.values(), shades, loc="outside lower right", ncols=4, frameon=False, fontsize=11
-            )
+        if set(table["outcome"]) != {"right"}:
+            patches = panels[0].get_legend_handles_labels()
+            figure.legend(*patches, loc="outside lower right", ncols=4, frameon=False, fontsize=11)
         figure.align_ylabels()
         return figure
 
@@ -160,6 +153,18 @@ def _configs(config: Config, setting: dict[str, Iterable[Any]]) -> tuple[str, di
     return name, {getattr(each, name): each for each in configs}
 
 
+def _shade(axes: Axes, outcome: str, found: pd.Series, edges: Any) -> None:
+    _, colour, hatch = FINDINGS[outcome]
+    look: dict[str, Any] = {
+        "facecolor": (colour, 0.1),
+        "edgecolor": (colour, 0.4),
+        "hatch": hatch,
+        "zorder": 0,
+    }
+    heights = np.where(found, 1, np.nan)
+    axes.stairs(heights, edges, fill=True, label=outcome, transform=axes.get_xaxis_transform(), **look)
+
+
 def _measure(run: Run) -> dict[str, Any]:
     judgement = run.judgement
     outcome = {"same": "right", "different": "wrong"}.get(judgement.outcome, "cannot tell")
@@ -171,17 +176,3 @@ def _measure(run: Run) -> dict[str, Any]:
         "why": judgement.why,
         "error": "",
     }
-
-
-def _shade(axes: Axes, outcomes: Iterable[str]) -> dict[str, Patch]:
-    """Shade each stretch that is not right. One patch of each kind is returned, for the legend."""
-    patches: dict[str, Patch] = {}
-    left = -0.5
-    for outcome, alike in groupby(outcomes):
-        right = left + len(list(alike))
-        if outcome in SHADES:
-            colour, hatch = SHADES[outcome]
-            look: dict[str, Any] = {"facecolor": (colour, 0.1), "edgecolor": (colour, 0.4), "hatch": hatch}
-            patches[outcome] = axes.axvspan(left, right, zorder=0, linewidth=0, **look)
-        left = right
-    return patches

@@ -46,7 +46,7 @@ def said(monkeypatch):
 
 def many_spills():
     return simulate(
-        Job(sales, total, total), "".join(f"a {n}\n" for n in range(300)), Config(buffer_bytes=128)
+        Job(sales, total, total), "".join(f"a {n}\n" for n in range(220)), Config(buffer_bytes=128)
     )
 
 

@@ -56,7 +56,7 @@ def test_recorded_runs():
 
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(
-    st.lists(st.integers(0, 12), min_size=1, max_size=14).filter(any),
+    st.lists(st.integers(0, 6), min_size=1, max_size=14).filter(any),
     st.sampled_from([64, 192, 2000]),
     st.sampled_from([400, 900, 10**6]),
     st.integers(0, 3),

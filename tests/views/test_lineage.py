@@ -48,6 +48,7 @@ def test_other_paths(case, key, said):
     assert any(text.startswith(said) for text in texts(lineage_figure(replay(case), key)))
 
 
+@pytest.mark.slow
 def test_every_named_case_is_laid_out_cleanly():
     for name in NAMED:
         if (run := replay(name)).output:

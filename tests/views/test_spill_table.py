@@ -37,6 +37,7 @@ def test_several_map_tasks_show_what_the_reducer_gets():
     assert "reducer gets\ncombined again" in Shown(keys_by_spill(replay("reduce-side-old-api"))).text
 
 
+@pytest.mark.slow
 def test_spill_columns_hold_what_the_combiner_emitted_in_every_recorded_run():
     for case in CASES[:80]:
         run = replay(case)

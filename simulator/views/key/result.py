@@ -4,10 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from ...records.copies import hashable
 from ...verdict.answers import Difference
-from ..difference import describe
 from ..keys import RunKeys
 from ..labels import labels_apart
-from ..phrases import CANNOT_TELL, SAME, counted, quoted
+from ..phrases import CANNOT_TELL, SAME, counted, quoted, wrong_result
 from .text import MOST_IN_FULL, WIDTH, Text, fitted, joined, whole, wrapped
 
 Mark = Literal["", "right", "wrong"]
@@ -59,4 +58,4 @@ def _wrong(key: Any, difference: Difference) -> Result:
     text = Text(lines, f"{all_got} ✗ wrong\nshould be {all_right}")
     is_own = hashable(difference.key) == hashable(key)
     outcome = ", and comes out wrong" if is_own else f", and the result for {quoted(difference.key)} is wrong"
-    return Result(text, f"{describe(difference, 'without the combiner')}.", outcome, "wrong", "", difference)
+    return Result(text, wrong_result(difference), outcome, "wrong", "", difference)

@@ -11,14 +11,20 @@ from ...run import Run
 from ...trace import events as e
 from ...verdict.answers import Difference
 from ...wording import amount, byte_size
-from ..difference import describe as describe_difference
 from ..keys import RunKeys
 from ..labels import label, labels_apart, listing, short
-from ..phrases import CANNOT_TELL, IN_SHUFFLE, OVERSIZE, SAME, counted, quoted, turns
+from ..phrases import CANNOT_TELL, IN_SHUFFLE, OVERSIZE, SAME, counted, quoted, turns, wrong_result
 from .storyboard import Phase, TaskStep
 
 MOST_LISTED = 8
 """Of a call's values. The rest are counted."""
+WHY_SKIPPED = {
+    "oversize record": f"{OVERSIZE.capitalize()}.",
+    "one spill": "A single spill needs no merge: the file is just renamed, and is not combined again.",
+    "intermediate pass": "This is not the last pass of the merge, and such passes never run the combiner.",
+    "new API": "Under the new API a reducer never runs the combiner, though under the old it would.",
+    "reduce-side merge": "A reducer never runs the combiner when it merges files from its own disk.",
+}
 
 
 def percent(config: Config) -> str:
@@ -52,10 +58,6 @@ def expected(difference: Difference) -> str:
         return "should not be here"
     once = ", once" if len(difference.got) > len(difference.expected) == 1 else ""
     return f"should be {labels_apart(difference.got, difference.expected)[1]}{once}"
-
-
-def wrong_result(difference: Difference) -> str:
-    return f"{describe_difference(difference, 'without the combiner')}."
 
 
 def opening(run: Run, zoomed_out: bool) -> TaskStep:
@@ -217,23 +219,12 @@ def _combine(event: e.Combine, run: Run) -> TaskStep:
 
 
 def _skipped(event: e.CombineSkipped, run: Run) -> TaskStep:
+    if event.reason == "too few spills":
+        spills, threshold = len(run.spills[event.task]), run.config.min_spills_for_combine
+        why = f"{spills:,} spills are under the threshold of {threshold:,}, so the combiner does not run"
+        return TaskStep("merge", "No combiner", f"{why} again, even on keys that are in several.", "skip")
     phase: Phase = "spill" if event.reason == "oversize record" else _merge_phase(event)
-    match event.reason:
-        case "oversize record":
-            caption = f"{OVERSIZE.capitalize()}."
-        case "one spill":
-            caption = "A single spill needs no merge: the file is just renamed, and is not combined again."
-        case "too few spills":
-            spills, threshold = len(run.spills[event.task]), run.config.min_spills_for_combine
-            caption = f"{spills:,} spills are under the threshold of {threshold:,}, so the combiner does not "
-            caption += "run again, even on keys that are in several."
-        case "intermediate pass":
-            caption = "This is not the last pass of the merge, and such passes never run the combiner."
-        case "new API":
-            caption = "Under the new API a reducer never runs the combiner, though under the old it would."
-        case "reduce-side merge":
-            caption = "A reducer never runs the combiner when it merges files that are already on its disk."
-    return TaskStep(phase, "No combiner", caption, "skip")
+    return TaskStep(phase, "No combiner", WHY_SKIPPED[event.reason], "skip")
 
 
 def _merge_phase(event: e.Event) -> Phase:
@@ -254,9 +245,7 @@ def _why_merge(event: e.MergePass, config: Config) -> str:
             meet = ", and equal keys meet" if len(event.inputs) > 1 else ""
             return f"A map task must leave just one sorted file, so it merges {share}{files}{meet}."
         case "final":
-            return (
-                f"Reducer {event.task} reads {files} as one sorted stream, with each key's values together."
-            )
+            return f"Reducer {event.task} reads {files} as one sorted stream: each key's values lie together."
         case "memory":
             return f"The reducer's memory is filling up, so it merges the {pieces} held there into a file."
         case "disk":

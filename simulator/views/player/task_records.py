@@ -9,6 +9,7 @@ from ...wording import byte_size
 from .. import labels
 from ..keys import RunKeys
 from ..labels import label, labels_apart
+from ..phrases import wrong_result
 from . import captions
 from .boxes import Boxes
 from .code import Code
@@ -228,7 +229,7 @@ class TaskRecords(TaskSteps):
                     whole = result.whole or result.value
                     result.value = labels_apart(difference.got, difference.expected)[0]
                     result.whole = whole * (whole != result.value)
-                step.tone, step.caption = "wrong", captions.wrong_result(difference)
+                step.tone, step.caption = "wrong", wrong_result(difference)
 
     def _result_box(self, event: e.Event) -> int:
         if self._results < 0:
