@@ -20,6 +20,7 @@ def script(line, **options):
 WORDS, TOTAL, FORGETFUL = script("words.py"), script("fold.py total"), script("fold.py forget_last")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("job", "cause"),
     [
@@ -40,6 +41,7 @@ def test_a_reducer_that_forgets_its_last_key():
     assert check_combiner(Job(WORDS, FORGETFUL), FABLE).causes == [Cause.REDUCER_FORGETS_LAST_KEY]
 
 
+@pytest.mark.slow
 def test_a_top_two_passes_and_is_said_to_need_one_reducer():
     verdict = check_combiner(Job(WORDS, script("fold.py top_two"), TOTAL), FABLE)
     assert verdict.ok

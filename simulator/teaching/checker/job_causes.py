@@ -43,11 +43,13 @@ def _of_splits(tester: Tester, found: Failure, small: Failure) -> Cause | None:
         mended = Trial(tuple(with_headers), found.trial.plain.config).in_input_order(job)
         if tester.agree(mended, found.trial.plain.in_input_order(job)):
             return Cause.HEADER
-    parts, whole = found.trial.mapped(job), found.trial.plain.mapped(job)
-    # A mapper that emits as it reads starts a split as it starts the whole file.
-    for part, (header, _) in zip(parts, _splits(found.trial)):
-        if header is None and not any(hashable(one[: len(part)]) == hashable(part) for one in whole):
-            return Cause.SPLITS_DO_NOT_MERGE
+    # If it emits as it reads, what it emits for the first lines does not change when more follow.
+    longest = max(found.trial.files, key=len)
+    for lines in longest, longest[::-1]:
+        whole = emitted(job, lines, reducers=0)
+        for start in (emitted(job, lines[:length], reducers=0) for length in (1, len(lines) // 2)):
+            if whole and hashable(start) != hashable(whole[: len(start)]):
+                return Cause.SPLITS_DO_NOT_MERGE
     apart = Trial(tuple(lines for _, lines in splits), small.trial.plain.config).in_input_order(job)
     return None if tester.agree(apart, small.trial.plain.in_input_order(job)) else Cause.CARRIES_STATE
 

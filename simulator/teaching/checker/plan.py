@@ -6,7 +6,7 @@ hold, such as one line for each customer.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, cycle, islice, zip_longest
 from random import Random
 
 from ...config import Config
@@ -107,6 +107,7 @@ class Plan:
             twin = one._replace(file=lines[0].file)  # The same line under another file's name.
             yield Trial.of([one], [twin], [twin], [one], [one], [twin])
         yield from self._lopsided(3000)
+        yield Trial.of(islice(cycle(sample.families[0]), 6), buffer_bytes=three_spills)
 
     def _is_affordable(self, trial: Trial) -> bool:
         return not self._job.is_streaming or trial.processes(self._sample) <= MOST_PROCESSES
