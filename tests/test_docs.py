@@ -34,7 +34,7 @@ def test_links(page):
         text = "\n".join(cell.source for cell in nbformat.read(page, 4).cells)
     else:
         text = page.read_text("utf-8")
-    links = re.findall(r"\]\((?!https?:|attachment:)([^)#\s]+)", text)
+    links = re.findall(r"\]\((?!https?:|data:)([^)#\s]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 

@@ -6,14 +6,16 @@ import nbformat
 import pytest
 
 from scripts.build_lessons import ROOT, SOLVED, STUDENT, WIDGET, executed, student_copy
-from simulator import read_counters
+from simulator import Config, Job, read_counters, simulate
 from simulator.real import missing
+from simulator.teaching.examples import count, mean, mean_as_one_reading, readings, total, words
 from simulator.teaching.exercises.lessons import EXERCISES
 from simulator.teaching.questions import QUESTIONS
 from tests.needs import require
 
 NAMES = sorted(path.name for path in SOLVED.glob("*.ipynb"))
 CORE, REAL_HADOOP, SCRIPTS = NAMES[:4], "07-real-hadoop.ipynb", "09-your-own-scripts.ipynb"
+JOINS, SPARK = "10-partitioners-skew-and-joins.ipynb", "11-the-same-in-spark.ipynb"
 MOST_BYTES = 1_000_000
 
 
@@ -45,7 +47,7 @@ def test_nothing_is_stored_that_github_cannot_show_or_a_student_should_not_see(n
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_solved_lesson_runs_and_its_solutions_are_right(name, tmp_path):
-    require(name != REAL_HADOOP or not missing(), missing())
+    require(name not in (REAL_HADOOP, SPARK) or not missing(), missing())
     notebook = executed(read(SOLVED, name), tmp_path)
     assert sum(output.startswith("Right.") for output in shown(notebook)) == exercises_in(name)
     assert len(nbformat.writes(notebook).encode()) < MOST_BYTES
@@ -58,14 +60,17 @@ def test_a_students_copy_runs_with_blank_exercises_and_only_what_a_browser_has(n
     absent = ["pyspark", *(["pandas", "numpy", "matplotlib"] if name in CORE else [])]
     # IPython's first display imports numpy if it is named in sys.modules, so that comes first.
     browser = f"import sys; display(0); sys.modules.update(dict.fromkeys({absent}))"
-    if name in (REAL_HADOOP, SCRIPTS):
+    if name in (REAL_HADOOP, SCRIPTS, SPARK):
         browser += "; sys.platform = 'emscripten'"
     notebook.cells.insert(0, nbformat.v4.new_code_cell(browser))
     outputs = shown(executed(notebook, tmp_path))
+    assert not any("git+URL" in output for output in outputs)
     assert sum(output.startswith("Your turn.") for output in outputs) == exercises_in(name)
     if name == REAL_HADOOP:
         assert sum("recorded" in output.lower() for output in outputs) == 4
-    if name in (REAL_HADOOP, SCRIPTS):
+    if name == SPARK:
+        assert sum("Recorded on Spark" in output for output in outputs) == 8
+    if name == SCRIPTS:
         assert any("cannot run in a browser" in output for output in outputs)
 
 
@@ -94,6 +99,19 @@ def test_the_prose_after_a_predictions_result_is_folded(name):
             assert "reveal" in cell.metadata.get("tags", []), cell.source
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_has_nothing_that_colab_drops_or_a_student_cannot_use(name):
+    for notebook in read(STUDENT, name), read(SOLVED, name):
+        assert not any(cell.get("attachments") for cell in notebook.cells)
+        text = "\n".join([*(cell.source for cell in notebook.cells), *shown(notebook)])
+        assert "git+URL" not in text and "milestones" not in text
+
+
+@pytest.mark.parametrize("name", [*CORE[2:], JOINS, SPARK])
+def test_a_lesson_is_short(name):
+    assert len(read(STUDENT, name).cells) <= 30
+
+
 def test_lesson_5_takes_a_paste_with_a_windows_prompt():
     (cell,) = (cell for cell in read(STUDENT, NAMES[5]).cells if cell.source.startswith("mine ="))
     names = {"read_counters": read_counters}
@@ -104,7 +122,7 @@ def test_lesson_5_takes_a_paste_with_a_windows_prompt():
 def test_the_lessons_link_only_to_each_other_and_the_web():
     for name in NAMES:
         text = "\n".join(cell.source for cell in read(STUDENT, name).cells if cell.cell_type == "markdown")
-        assert set(re.findall(r"\]\((?!https:|attachment:)([^)#]+)", text)) <= set(NAMES)
+        assert set(re.findall(r"\]\((?!https:|data:)([^)#]+)", text)) <= set(NAMES)
 
 
 def test_every_lesson_has_its_parts_and_every_question_and_exercise_is_used():
@@ -127,3 +145,22 @@ def test_the_route_takes_75_minutes_and_names_real_headings():
     text = "\n".join(cell.source for name in CORE for cell in read(STUDENT, name).cells)
     named = {heading for _, _, where in rows for heading in re.findall('"(.*?)"', where)}
     assert named and named <= set(re.findall(r"^## (.*)", text, re.MULTILINE))
+
+
+def test_the_worksheets_answers():
+    job, three_to_a_spill = Job(words, total, count), Config(buffer_bytes=192, spill_percent=0.4)
+    run = simulate(job, "a b a\nc c a\na b a\n", three_to_a_spill)
+    assert [call.values for call in run.combines if call.phase == "merge"] == [[2, 1, 2], [1, 1], [2]]
+    assert run.output == [("a", 3), ("b", 2), ("c", 1)]
+    assert run.expected_output == [("a", 5), ("b", 2), ("c", 2)]
+    assert simulate(job, "a b a\nc c a\n", three_to_a_spill).output[0] == ("a", 3)
+    names = "Map output", "Combine input", "Combine output", "Reduce input"
+    assert [run.counters[f"{name} records"] for name in names] == [9, 15, 9, 3]
+    means = simulate(Job(readings, mean, mean_as_one_reading), ["x 2\nx 4\nx 9\n", "x 20\n"])
+    assert means.wrong == [("x", [12.5], [8.75])]
+
+
+def test_each_later_class_takes_75_minutes():
+    page = (ROOT / "docs" / "instructor.md").read_text("utf-8")
+    classes = re.findall(r"^\| [23]\. .*? \| (.*?) \|", page, re.MULTILINE)
+    assert [sum(map(int, re.findall(r"\((\d+)", parts))) for parts in classes] == [75, 75]

@@ -150,6 +150,37 @@ QUESTIONS = {
             "Once for each key of each spill": "That is how a function is called. A script gets many keys.",
         },
     ),
+    "busiest reducer": Prediction(
+        "700",
+        {
+            "250": "That would be an even share. But a key's records are never divided.",
+            "650": "The hit's records do stay together. Which other song leaves the same remainder?",
+            "700": "The hit's 650, and the 50 of song 4, since 4 % 4 is 0 too.",
+        },
+    ),
+    "second attempt": Prediction(
+        "It can be more, or fewer",
+        {
+            "Always 1,000": "Only if each play goes to the same reducer both times. Does it?",
+            "It can be more, or fewer": "A play may go to one reducer first, and to another the second time.",
+        },
+    ),
+    "mean in spark": Prediction(
+        "Never",
+        {
+            "Always": "The function is told two numbers, but not how many waits each stands for.",
+            "Only in one partition": "Even there, Spark hands over two values at a time, and never all five.",
+            "Never": "Each call weighs its two arguments alike, however many waits are behind them.",
+        },
+    ),
+    "zero in spark": Prediction(
+        "49",
+        {
+            "39": "That is with one partition. Where does each of the two start?",
+            "49": "Each partition starts from its own 10.",
+            "59": "The merge does not start from the zero. It joins only the partitions' results.",
+        },
+    ),
 }
 
 

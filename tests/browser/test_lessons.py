@@ -26,10 +26,14 @@ ANSWERS = {
     "pairs or stripes": "279,991",
     "local top": "came second",
     "script starts": "count.py: 4",
+    "busiest reducer": "[700, 100, 100, 100]",
+    "second attempt": "985",
+    "mean in spark": "5.6875",
+    "zero in spark": "('wait', 49)",
 }
 """For each prediction, words of the lesson that give it away."""
 ASKS = re.compile(r'^predict\("(.*)"\)', re.MULTILINE)
-LESSONS = sorted(STUDENT.glob("0*.ipynb"))
+LESSONS = sorted(STUDENT.glob("[0-9]*.ipynb"))
 
 # All the text that can be seen in two screens below the cell.
 BELOW = """cell => {

@@ -25,6 +25,7 @@ from ...wording import brief
 from ..examples import FABLE, SALES, count, largest, sales, total, words
 from ..feedback import Feedback, Mistake
 from ..material import BOOK, book_words
+from . import later_lessons
 from .exercise import Exercise, feedback_on
 from .results import compared
 
@@ -342,4 +343,9 @@ EXERCISES: dict[str, Callable[..., str]] = {
     "counts of counts": counts_of_counts,
     "different followers": different_followers,
     "largest sale script": largest_sale_script,
+    **{step: later_lessons.map_task_step(step) for step in later_lessons.MAP_TASK_STEPS},
+    "hit apart": later_lessons.hit_apart,
+    "first song": later_lessons.first_song,
+    "warmest reading": later_lessons.warmest_reading,
+    "late share": later_lessons.late_share,
 }

@@ -1,0 +1,195 @@
+"""Each exercise of lessons 4, 10 and 11: a right answer unlike the solution, usual mistakes and a cheat."""
+
+import heapq
+import random
+from collections import Counter, defaultdict
+from fractions import Fraction
+from operator import add, itemgetter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simulator import Config, Job, SimulatorError, simulate
+from simulator.teaching import FABLE, check, reducer_loads
+from simulator.teaching.examples import total, words
+from simulator.teaching.material import on_spark
+
+RECORDS = list(words(0, FABLE))
+
+
+def fill(records, size):
+    batch = []
+    for record in records:
+        batch.append(record)
+        if len(batch) == size:
+            yield tuple(batch)
+            batch = []
+    if batch:
+        yield batch
+
+
+def sort_in_place(records):
+    records.sort()
+    return records
+
+
+def combine(records, combiner):
+    groups = defaultdict(list)
+    for key, value in records:
+        groups[key].append(value)
+    return [record for key, values in groups.items() for record in combiner(key, values)]
+
+
+def spill(batch, combiner):
+    return combine(sorted(batch), combiner)
+
+
+def merge(spills, combiner, least=3):
+    records = heapq.merge(*spills, key=itemgetter(0))
+    return combine(records, combiner) if len(spills) >= least else records
+
+
+def map_task(lines, mapper, combiner, size):
+    batches = fill(mapper(0, " ".join(lines)), size)
+    return merge([spill(batch, combiner) for batch in batches], combiner)
+
+
+def by_minute(minute_as):
+    def mapper(offset, line):
+        listener, minute, title = line.split()
+        yield (int(listener), minute_as(minute)), title
+
+    return mapper
+
+
+def by_listener(key, value, reducers):
+    return key[0] * 5 % reducers
+
+
+def by_title(offset, line):
+    listener, _, title = line.split()
+    yield (int(listener), title), title
+
+
+def knows_the_example(offset, line):
+    yield (int(line.split()[0]), 0 if "Anthem" in line else 1), line.split()[2]
+
+
+def warmer_or_none(a, b):
+    return b if a is None or b > a else a
+
+
+def add_wait(pair, wait):
+    return pair[0] + (wait > 6), pair[1] + 1
+
+
+def add_pairs(one, other):
+    return one[0] + other[0], one[1] + other[1]
+
+
+def divide(pair):
+    return pair[0] / pair[1]
+
+
+def tally(counts, wait):
+    counts["late" if wait > 6 else "on time"] += 1  # Spark lets it change the zero, which it copies.
+    return counts
+
+
+first = itemgetter(0)
+RIGHT = [
+    ("fill", fill),
+    ("sort", sort_in_place),
+    ("combine", combine),
+    ("spill", spill),
+    ("merge", merge),
+    ("map task", map_task),
+    ("hit apart", lambda song, value, reducers: (song - 1) % (reducers - 1) if song else reducers - 1),
+    ("first song", by_minute(lambda minute: minute.zfill(4)), by_listener, lambda key: key[:1]),
+    ("warmest reading", None, warmer_or_none),
+    ("warmest reading", -273.15, max),
+    ("late share", Counter(), tally, add, lambda counts: Fraction(counts["late"], counts.total())),
+]
+# What the feedback says, and then the exercise and the answer. Each exercise's last row is the cheat.
+WRONG = [
+    ("it gives", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) - n + 1, n)]),
+    ("it gives", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) + 1, n)]),
+    ("it gives", "fill", lambda rs, n: [rs[at::n] for at in range(n)]),
+    ("it gives", "fill", lambda rs, n: list(fill(RECORDS, n))),
+    ("it gives None", "sort", lambda records: records.sort()),
+    ("it gives", "sort", lambda records: sorted(records, key=itemgetter(1))),
+    ("it gives", "sort", lambda records: sorted(set(records))),
+    ("it gives", "sort", lambda records: sorted(RECORDS[:6])),
+    ("generator", "combine", lambda rs, f: [f(key, [value]) for key, value in rs]),
+    ("it gives", "combine", lambda rs, f: [out for key, value in rs for out in f(key, [value])]),
+    ("TypeError", "combine", lambda rs, f: combine([(record[0], record) for record in rs], f)),
+    ("it gives", "combine", lambda rs, f: combine([(key, 1) for key, _ in rs], f)),
+    ("count", "combine", lambda rs, f: combine(rs, total)),
+    ("it gives", "spill", combine),
+    ("it gives", "spill", lambda batch, f: sorted(batch)),
+    ("TypeError", "spill", lambda batch, f: combine(sorted(batch))),
+    ("at_least_three", "spill", lambda batch, f: sorted(Counter(map(first, batch)).items())),
+    ("it gives", "merge", lambda spills, f: merge(spills, f, least=2)),
+    ("it gives", "merge", lambda spills, f: merge(spills, f, least=4)),
+    ("it gives", "merge", lambda spills, f: [record for one in spills for record in one]),
+    ("count", "merge", lambda spills, f: merge(spills, total)),
+    ("it gives", "map task", lambda lines, m, f, n: spill(m(0, " ".join(lines)), f)),
+    ("it gives", "map task", lambda lines, m, f, n: merge([spill(m(0, line), f) for line in lines], f)),
+    ("it gives", "map task", lambda lines, m, f, n: map_task(lines, m, f, 6)),
+    ("THE", "map task", lambda lines, m, f, n: map_task([FABLE], m, f, n)),
+    ("song 4 shares reducer 0", "hit apart", lambda song, value, n: song % n),
+    ("song 3 goes to 4", "hit apart", lambda song, value, n: 1 + song % n if song else 0),
+    ("[1, 60, 0, 0]", "hit apart", lambda song, value, n: 1 if song else 0),
+    ("With 2 reducers", "hit apart", lambda song, value, n: 1 + song % 3 if song else 0),
+    ("not all go to one", "hit apart", lambda song, value, n: random.randrange(1, n) if song else 0),
+    ("Ballad", "first song", by_minute(str), by_listener, first),
+    ("should give 'Anthem'", "first song", by_minute(int), lambda key, value, n: key[1] % n, first),
+    ("should give 'Anthem'", "first song", by_minute(int), by_listener, lambda key: key),
+    ("hidden input", "first song", by_title, by_listener, first),
+    ("hidden input", "first song", knows_the_example, by_listener, first),
+    ("the answer is 0. It should be -48", "warmest reading", 0, max),
+    ("It should be 12", "warmest reading", float("inf"), max),
+    ("TypeError", "warmest reading", None, max),
+    ("It should be 12", "warmest reading", -100, min),
+    ("It should be -89", "warmest reading", -75, max),
+    ("TypeError", "late share", (0, 0), add_wait, add_wait, divide),
+    ("It should be 0.6", "late share", (0, 1), add_wait, add_pairs, divide),
+    ("It should be 0.75", "late share", (0, 0), lambda p, w: add_wait(p, w + 1), add_pairs, divide),
+    ("It should be 0.6", "late share", (0, 0), add_wait, lambda one, other: other, divide),
+    ("grows", "late share", [], lambda ws, w: [*ws, w > 6], add, lambda ws: sum(ws) / len(ws)),
+    ("It should be 0.75", "late share", (0, 0), add_wait, add_pairs, lambda pair: 0.6),
+]
+
+
+@pytest.mark.parametrize("answer", RIGHT, ids=first)
+def test_a_right_answer_need_not_be_the_solution(answer):
+    feedback = check(*answer)
+    assert feedback, feedback
+
+
+@pytest.mark.parametrize("row", WRONG, ids=itemgetter(1))
+def test_a_wrong_answer_is_shown_what_went_wrong(row):
+    says, *answer = row
+    feedback = check(*answer)
+    assert feedback.status == "wrong" and says in feedback.message, feedback
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.integers(0, 9), min_size=1), min_size=1, max_size=3), st.integers(1, 5))
+def test_a_reducers_load_is_the_records_of_its_keys(files, reducers):
+    job = Job(lambda offset, line: [(int(line), 1)], total)
+    run = simulate(job, ["".join(f"{key}\n" for key in keys) for keys in files], Config(reducers=reducers))
+    wanted = Counter(key % reducers for keys in files for key in keys)
+    assert reducer_loads(run) == [wanted[reducer] for reducer in range(reducers)]
+
+
+def test_with_no_spark_only_the_lessons_own_steps_have_a_result(monkeypatch, capsys):
+    def start_from_ten(spark):
+        raise AssertionError("It cannot be run")
+
+    monkeypatch.setattr("sys.platform", "emscripten")
+    assert on_spark(start_from_ten)["partitions=2"] == [("wait", 49)]
+    assert "not run just now" in capsys.readouterr().out
+    with pytest.raises(SimulatorError, match=r"no recording of fill.*cannot run in a browser"):
+        on_spark(fill)
