@@ -24,7 +24,7 @@ from ..checker import Finding, check_job
 from ..feedback import Feedback, Mistake
 from .blanks import is_unfinished
 from .hidden_inputs import LEFT_OUT, hidden_runs, may_be_a_tie
-from .results import compared, is_only_order, moved_by_shuffles
+from .results import compared, depends_on_value_order, is_only_order
 
 DOES_NOT_REPEAT = "Take out random numbers, and variables that outlive a run."
 
@@ -164,11 +164,11 @@ class Exercise:
             )
 
     def _require_safe(self, job: Job) -> None:
+        plain = job.replace(combiner=None)
         for right in self._given:
             for finding in self._findings(job, right):
                 # The checker leaves lines out, which may make a tie that the instructor's input has not.
-                plain = job.replace(combiner=None)
-                if finding.aspect == "value order" and not moved_by_shuffles(_run(plain, right)):
+                if finding.aspect == "value order" and not depends_on_value_order(_run(plain, right)):
                     continue
                 if finding.aspect not in (one.aspect for one in self._findings(self._reference, right)):
                     lead = "Its results are right here, but may not be on a cluster."

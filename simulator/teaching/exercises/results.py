@@ -3,7 +3,8 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterator, Set
+from itertools import chain, takewhile
 from random import Random
 from typing import Any
 
@@ -33,31 +34,39 @@ def compared(run: Run, reference: Run) -> Judgement:
     expected = Side(read(reference.output), reference.job, reference.config)
 
     def beyond_order(found: list[Difference]) -> list[Difference]:
-        moved = moved_by_shuffles(reference, read) if found else []
-        if any(map(is_only_order, found)):  # A mapper may also build a list, in the order of its lines.
-            outputs = [other.output for about, other in hidden_runs(reference) if about == REORDERED]
-            moved += filter(is_only_order, _moved(reference, outputs, read))
         moves = defaultdict[str, list[Difference]](list)
-        for move in moved:
-            moves[repr(move.key)].append(move)
-        return [one for one in found if _counts(one, moves[repr(one.key)])]
+        experiments = chain(_with_values_shuffled(reference, read), _with_lines_shuffled(reference, read))
+        while found and (moved := next(experiments, None)) is not None:
+            for move in moved:
+                moves[repr(move.key)].append(move)
+            found = [one for one in found if _counts(one, moves[repr(one.key)])]
+        return found
 
     return weigh(Side(read(run.output)), expected, reference, beyond_order, ROUNDING_STEPS)
 
 
-def moved_by_shuffles(run: Run, read: Reader = list) -> list[Difference]:
-    """The run's results that change when its mapper's records come in other orders."""
+def depends_on_value_order(run: Run) -> bool:
+    return any(_with_values_shuffled(run, list))
+
+
+def _with_values_shuffled(run: Run, read: Reader) -> Iterator[list[Difference]]:
+    """The results that change, for each of some other orders of the mapper's records."""
     records = simulate(run.job, run.inputs, Config(reducers=0), trace=False).output
     orders = [records[::-1], sorted(records, key=repr), sorted(records, key=repr, reverse=True)]
-    orders += [Random(seed).sample(records, len(records)) for seed in range(SHUFFLES)]
-    outcomes = (replay(run.job, [order], run.config) for order in orders)
-    return _moved(run, [outcome for outcome in outcomes if isinstance(outcome, list)], read)
+    for order in [*orders, *(Random(seed).sample(records, len(records)) for seed in range(SHUFFLES))]:
+        if isinstance(output := replay(run.job, [order], run.config), list):
+            yield _changes(run, output, read)
 
 
-def _moved(run: Run, outputs: Iterable[list[Pair]], read: Reader) -> list[Difference]:
+def _with_lines_shuffled(run: Run, read: Reader) -> Iterator[list[Difference]]:
+    """A mapper may build a list in the order of its lines. Other changes may only be of their offsets."""
+    for _, other in takewhile(lambda hidden: hidden[0] == REORDERED, hidden_runs(run)):
+        yield list(filter(is_only_order, _changes(run, other.output, read)))
+
+
+def _changes(run: Run, output: list[Pair], read: Reader) -> list[Difference]:
     own = Side(read(run.output), run.job, run.config)
-    judgements = (weigh(Side(read(output)), own, run, list, ROUNDING_STEPS) for output in outputs)
-    return [difference for judgement in judgements for difference in judgement.differences]
+    return list(weigh(Side(read(output)), own, run, list, ROUNDING_STEPS).differences)
 
 
 def _counts(difference: Difference, moves: list[Difference]) -> bool:
