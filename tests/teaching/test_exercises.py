@@ -61,7 +61,7 @@ class StartsAtZero:
 @pytest.mark.parametrize(
     ("exercise", "answers", "says"),
     [
-        ("first letters", [words], "what yours emits. There, “the” gives"),
+        ("first letters", [words], "what yours emits"),
         ("first letters", [lambda offset, line: [(line[0], 1)]], "once per word"),
         ("first letters", [lambda offset, line: (line[0], 1)], "single pair"),
         ("one spill is enough", ["owl owl"], "only 1 of the 3"),
@@ -82,7 +82,11 @@ class StartsAtZero:
         ("missing counters", [600, (1, 300)], "could not read"),
         ("one spill", ["1 MB"], "could not read"),
         ("two spills suffice", [{"buffer_bytes": 320}], "could not read"),
-        ("price range", [sales, spread, spread_of_pairs], "look at what yours emits"),
+        (
+            "price range",
+            [sales, spread, spread_of_pairs],
+            "8, 9, but should give (1, 1)",
+        ),
         ("price range", [sales, spread, spread], "(lowest, highest)"),
         ("different prices", [lambda item, prices: [(item, len(set(prices)))]], "Only repeats"),
         ("first spill", [40], "metadata"),
@@ -131,7 +135,7 @@ def test_marking_predictions_and_the_puzzle_need_only_the_standard_library():
 from simulator import Job
 from simulator.teaching import be_hadoop, check, predict
 from simulator.teaching.examples import FABLE, count, total, words
-feedback = check("cheapest sale", lambda item, amounts: [(item, min(amounts))])
+feedback = check("first letters", lambda offset, line: [(word[0], 1) for word in line.split()])
 assert feedback and feedback._repr_html_() and predict("lawful")._repr_html_()
 assert be_hadoop(Job(words, total, count), FABLE).html()
 """
@@ -168,6 +172,7 @@ def test_a_pair_of_another_shape_gets_no_hint_about_joins():
     assert "one type of value" in said and "join" not in said and "lists" not in said
 
 
+@pytest.mark.slow
 def test_the_stripes_contest_compares_the_results_on_the_book():
     def few_followers(offset, line):
         return [(word, {follower}) for word, follower in pairwise(line.split())] if line.islower() else []

@@ -346,6 +346,25 @@ def test_a_matrix_product_keeps_each_entry_once():
     assert Exercise(Job(entries, of(by_lookup)), text).check(Job(entries, of(by_pairs)))
 
 
+def test_mutual_friends_keep_two_lists_under_each_key():
+    def pairs(offset, line):
+        person, *friends = line.split()
+        return [(tuple(sorted([person, friend])), set(friends)) for friend in friends]
+
+    exercise = Exercise(Job(pairs, of(lambda v: set.intersection(*v))), "A B C D\nB A C\nC A B D\nD A C\n")
+    assert exercise.check(Job(pairs, of(lambda v: sorted(v[0] & v[1]))))
+    assert not exercise.check(Job(pairs, of(lambda v: v[0] | v[1])))
+
+
+@pytest.mark.parametrize("head", ["\ufeffitem n\r\n", "Sales\nitem n\n", "Sales\n\nitem n\n"])
+def test_a_header_stays_first_with_its_title(head):
+    def job(is_data):
+        return Job(lambda offset, line: sales(offset, line) if is_data(offset, line) else [], total)
+
+    exercise = Exercise(job(lambda _, line: line[-1:].isdigit()), head + "a 1\na 2\nb 3")
+    assert exercise.check(job(lambda offset, _: offset > head.index("item")))
+
+
 def test_a_list_that_a_mapper_builds_in_the_order_of_its_lines_may_have_any():
     class Gathers:
         def setup(self):
@@ -389,3 +408,14 @@ def test_a_mean_by_scripts_under_a_header(status, old, new, tmp_path):
     exercise = Exercise(job("right.py", MEAN_SCRIPT), "city\tn\noslo\t4\noslo\t8\nrome\t18\n")
     assert old in MEAN_SCRIPT
     assert exercise.check(job("answer.py", MEAN_SCRIPT.replace(old, new))).status == status
+
+
+@pytest.mark.slow
+def test_a_script_that_prints_a_set_leaves_the_order_free(tmp_path):
+    def job(name, items):
+        code = MEAN_SCRIPT.replace("int(row[1])", "row[1]").replace("sum(values) / len(values)", items)
+        (tmp_path / name).write_text(code)
+        return Job(Command("cat"), Command(f'"{sys.executable}" -S {name}', folder=tmp_path))
+
+    exercise = Exercise(job("right.py", "','.join(set(values))"), "fish\tp1\nfish\tp2\nfish\tp3\n")
+    assert exercise.check(job("answer.py", "','.join(sorted(set(values)))"))

@@ -207,7 +207,7 @@ def test_a_mapper_is_quoted_by_key():
         return [(word, 2) for word in reversed(line.split())]
 
     said = Exercise(Job(words, total), "a b\n").check(Job(twice, total)).message
-    assert "what yours emits. There, “b” gives 2, but should give 1." in said
+    assert "“a” gives 2, but should give 1." in said and said.endswith("what yours emits.")
 
 
 def test_a_partitioner_that_splits_a_key_is_refused():

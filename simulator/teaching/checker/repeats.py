@@ -42,7 +42,7 @@ def does_not_repeat(
         return Counterexample(job, list(inputs), config, judgement.differences, error, "in another run")
 
     if other_seed and job.is_streaming:
-        if not (case := second_run(_with_another_seed(job))):
+        if not (case := second_run(with_hash_seed(job, 1))):
             return None
         return Finding("repeats", [Cause.DOES_NOT_REPEAT if second_run(job) else Cause.HASH_SEED], case)
     is_small = sum(len(file.data) for file in files) < SMALL_BYTES and not job.is_streaming
@@ -50,9 +50,9 @@ def does_not_repeat(
     return next((Finding("repeats", [Cause.DOES_NOT_REPEAT], case) for case in cases if case), None)
 
 
-def _with_another_seed(job: Job) -> Job:
+def with_hash_seed(job: Job, seed: int) -> Job:
     for role in METHODS:
         if isinstance(command := getattr(job, role), Command):
-            environment = {"PYTHONHASHSEED": "1", **command.environment}
+            environment = {"PYTHONHASHSEED": str(seed), **command.environment}
             job = job.replace(**{role: replace(command, environment=environment)})
     return job

@@ -27,6 +27,7 @@ from .hidden_inputs import LEFT_OUT, hidden_runs, may_be_a_tie
 from .results import compared, depends_on_value_order, is_only_order
 
 DOES_NOT_REPEAT = "Take out random numbers, and variables that outlive a run."
+STOPS = "it stops. "
 
 
 class Exercise:
@@ -107,13 +108,14 @@ class Exercise:
             run = _in_several_spills(job, right) if job.combiner else _run(job, right)
         except FunctionError as error:
             if right is self._example:
-                return "it stops. " + (str(error) if may_quote else str(error).partition("\nIt happened")[0])
+                return STOPS + (str(error) if may_quote else str(error).partition("\nIt happened")[0])
             kind = f" with {type(error.__cause__).__name__}" if error.__cause__ else ""
             return f"the {error.role} fails{kind}."
         with quietly():
             judgement = compared(run, right)
         if not (wrong := judgement.differences):
-            return judgement.why if judgement.outcome == "cannot tell" and run.output else ""
+            is_unclear = judgement.outcome == "cannot tell" and run.output
+            return f"I cannot judge its results. {judgement.why}" if is_unclear else ""
         if about == LEFT_OUT and may_be_a_tie(wrong, right):
             return ""
         problem = _described(wrong) if may_quote else "a result is wrong."
@@ -123,12 +125,12 @@ class Exercise:
         """The mapper is blamed only if the job is right with the reference's in its place."""
         if job.combiner and not self._problem(job, self._example):
             problem += "\nThat is with the mapper and the reducer alone, which is how Hadoop may run them."
-        plain = job.replace(combiner=None)
         with suppress(SimulatorError):
-            if not self._problem(plain.replace(mapper=self._reference.mapper), self._example):
+            if not self._problem(job.replace(mapper=self._reference.mapper, combiner=None), self._example):
+                mapped = (_run(either, self._example, reducers=0) for either in (job, self._reference))
+                wrong = compared(*mapped).differences
                 problem += "\nIt is right with another mapper, so look at what yours emits."
-                mapped = (_run(either, self._example, reducers=0) for either in (plain, self._example.job))
-                if self._quotes_example and (wrong := compared(*mapped).differences):
+                if wrong and self._quotes_example and problem.startswith(STOPS):  # No result shows it.
                     problem += f" There, {_described(wrong)}"
         return f"On {self._example_name}, {problem}"
 

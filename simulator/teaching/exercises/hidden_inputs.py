@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, cycle, product
+from itertools import chain, cycle, product, takewhile
+from operator import attrgetter
 from random import Random
 
 from ...counters import MAP_INPUT_RECORDS, MAP_OUTPUT_RECORDS
@@ -15,7 +16,7 @@ from ...job import Pair
 from ...run import Run
 from ...simulation import simulate
 from ...verdict.answers import Difference
-from ..sample import InputLine, Sample, as_inputs, take_sample
+from ..sample import InputLine, Sample, as_inputs, emitted, take_sample
 
 Lines = list[InputLine]
 
@@ -36,14 +37,20 @@ def hidden_runs(run: Run) -> Iterator[tuple[str, Run]]:
 def _inputs(run: Run) -> Iterator[tuple[str, list[str | InputFile]]]:
     sample, random = take_sample(run.job, run.inputs, keep_names=True), Random(0)
 
-    def shuffled(lines: Lines) -> list[str | InputFile]:
-        lines = random.sample(lines, len(lines))
-        return as_inputs([sorted(lines, key=lambda line: (line.file.name, line.file.data))])
+    # The sample keeps only one line first, but a header may stand under a title.
+    heads = [list(takewhile(lambda line: not emitted(run.job, [line]), lines[:3])) for lines in sample.given]
+    given = [line for head, lines in zip(heads, sample.given) for line in lines[len(head) :]]
 
-    given = list(chain(*sample.given))
-    for inputs in as_inputs([given[::-1]]), shuffled(given), shuffled(given):
+    def in_files(lines: Lines, reverse: bool = False) -> list[str | InputFile]:
+        by_file = attrgetter("file.name", "file.data")
+        return as_inputs([sorted(chain(*heads, lines), key=by_file, reverse=reverse)])
+
+    def shuffled(lines: Lines) -> list[str | InputFile]:
+        return in_files(random.sample(lines, len(lines)))
+
+    for inputs in in_files(given[::-1], reverse=True), shuffled(given), shuffled(given):
         yield REORDERED, inputs
-    kept, repeatable = _parts_of_a_join(sample, run) or ([], set(given))
+    kept, repeatable = _parts_of_a_join(given, sample, run) or ([], set(given))
     for _ in range(3):  # Each shuffle brings other copies together.
         yield "repeated lines", shuffled(given + [line for line in given if line in repeatable])
     families = [[line for line in family if line in repeatable] for family in [*sample.families, given]]
@@ -65,14 +72,17 @@ def may_be_a_tie(wrong: Sequence[Difference], right: Run) -> bool:
     )
 
 
-def _parts_of_a_join(sample: Sample, run: Run) -> tuple[Lines, set[InputLine]] | None:
+def _parts_of_a_join(given: Lines, sample: Sample, run: Run) -> tuple[Lines, set[InputLine]] | None:
     """The lines that give each key a record of each of its sides, and those that may be repeated.
 
     It is a join if records are of two or three sides, and one side never comes twice under a key.
     """
-    lines = [line for line in chain(*sample.given) if line in sample.records]
+    lines = [line for line in given if line in sample.records]
     owners = [line for line in lines for _ in sample.records[line]]
     records = [record for line in lines for record in sample.records[line]]
+    sizes = Counter(repr(key) for key, _ in records).values()
+    if len(records) > len(lines) and set(sizes) == {2} and len({repr(value) for _, value in records}) > 2:
+        return given, set()  # Each key joins two lines, as that of two friends does.
     for places in _keys_and_sides(records, run):
         sides = {side for _, side in places}
         repeating = {side for (_, side), times in Counter(places).items() if times > 1}
@@ -83,7 +93,7 @@ def _parts_of_a_join(sample: Sample, run: Run) -> tuple[Lines, set[InputLine]] |
             single = {line for line, (_, side) in zip(owners, places) if side not in repeating}
             repeatable = set(lines) - single
             spare = repeatable - set(dict(zip(places, owners)).values())
-            return [line for line in chain(*sample.given) if line not in spare], repeatable
+            return [line for line in given if line not in spare], repeatable
     return None
 
 

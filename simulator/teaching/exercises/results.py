@@ -17,6 +17,7 @@ from ...verdict.answers import Difference, is_reordered
 from ...verdict.judge import Judgement, weigh
 from ...verdict.replay import replay
 from ...verdict.rounding import Side
+from ..checker.repeats import with_hash_seed
 from .hidden_inputs import REORDERED, hidden_runs
 
 Reader = Callable[[list[Pair]], list[Pair]]
@@ -35,7 +36,9 @@ def compared(run: Run, reference: Run) -> Judgement:
 
     def beyond_order(found: list[Difference]) -> list[Difference]:
         moves = defaultdict[str, list[Difference]](list)
-        experiments = chain(_with_values_shuffled(reference, read), _with_lines_shuffled(reference, read))
+        experiments = _with_values_shuffled(reference, read)
+        if any(map(is_only_order, found)):
+            experiments = chain(experiments, _other_orders(reference, read))
         while found and (moved := next(experiments, None)) is not None:
             for move in moved:
                 moves[repr(move.key)].append(move)
@@ -58,9 +61,12 @@ def _with_values_shuffled(run: Run, read: Reader) -> Iterator[list[Difference]]:
             yield _changes(run, output, read)
 
 
-def _with_lines_shuffled(run: Run, read: Reader) -> Iterator[list[Difference]]:
-    """A mapper may build a list in the order of its lines. Other changes may only be of their offsets."""
-    for _, other in takewhile(lambda hidden: hidden[0] == REORDERED, hidden_runs(run)):
+def _other_orders(run: Run, read: Reader) -> Iterator[list[Difference]]:
+    """A script shows a set by printing it in another order. A mapper may build a list in its lines' order."""
+    seeds = range(1, SHUFFLES) if run.job.is_streaming else ()
+    rehashed = (simulate(with_hash_seed(run.job, seed), run.inputs, run.config) for seed in seeds)
+    reordered = (other for _, other in takewhile(lambda hidden: hidden[0] == REORDERED, hidden_runs(run)))
+    for other in chain(rehashed, reordered):
         yield list(filter(is_only_order, _changes(run, other.output, read)))
 
 
