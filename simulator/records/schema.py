@@ -99,6 +99,6 @@ def _other_type(part: str, writable: Writable, item: Any) -> str:
     fix = f"Make the mapper and the combiner emit one type of {part}, every time."
     if name.replace("float", "int") == writable.name.replace("float", "int").replace("long", "int"):
         fix += " For fractions, have the mapper emit floats: float(x)."
-    elif part == "value" and name.startswith("tuple (str") and writable.name.startswith("tuple (str"):
+    elif part == "value" and name.startswith("tuple (text") and writable.name.startswith("tuple (text"):
         fix += " If the first field is a tag for values of different shapes, use lists, which may differ."
     return f"is {name}, but this job's {part}s are {writable.name}: Hadoop's \"wrong {part} class\". {fix}"
