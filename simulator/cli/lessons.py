@@ -34,9 +34,7 @@ def main(arguments: Sequence[str]) -> int:
     copied = copy_lessons(folder)
     print(f"The lessons are in {folder}: copied {amount(copied, 'file')}.", flush=True)
     if kept := len(files_in(NOTEBOOKS)) - copied:
-        print(
-            f"Kept {amount(kept, 'file')} already there. For a new copy of one, rename it and run this again."
-        )
+        print(f"Kept {amount(kept, 'file')} already there. For a new copy, rename yours and run this again.")
     if not options.no_open:
         from jupyterlab.labapp import LabApp
 

@@ -29,11 +29,17 @@ from tests.needs import require
 SOLVED = Path(__file__).parents[2] / "docs" / "solutions"
 NAMES = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
 CORE = NAMES[:4]
-NEED_THE_NETWORK = ["06-tuning"]
+NEED_THE_NETWORK = ["06-tuning", "playground"]
 """They use pandas or matplotlib."""
 NEEDS_SCRIPTS = "09-your-own-scripts"
 FIRST_NOTEBOOK = f"lite/notebooks/index.html?path={NAMES[0]}.ipynb"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
+SECTION_IS_SHOWN = """cell => {
+  const outputs = [];
+  while ((cell = cell.nextElementSibling) && !cell.querySelector("h2, h3, [data-prediction]"))
+    outputs.push(...cell.querySelectorAll(".output_area"));
+  return outputs.map(output => output.checkVisibility());
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -105,12 +111,10 @@ def test_a_page_fits_a_phone_and_gives_nothing_away(name, browser, site):
         expect(page.locator(".output_error")).to_have_count(0)
         for link in page.locator("a").evaluate_all("links => links.map(link => link.href)"):
             assert not link.startswith("http://127.") or page.request.get(link).ok, link
-        covered = page.locator(".output_area:hidden")
-        for prediction in page.locator("[data-prediction]").all():
-            before = covered.count()
+        for prediction in page.locator(".cell:has([data-prediction])").all():
+            assert not any(prediction.evaluate(SECTION_IS_SHOWN))
             prediction.locator("summary").first.tap()
-            assert covered.count() <= before
-        expect(covered).to_have_count(0)
+            assert all(prediction.evaluate(SECTION_IS_SHOWN))
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -197,4 +201,4 @@ def test_a_feature_fetches_its_library_or_says_that_it_could_not(browser, folder
         assert [shown(cell) for cell in fetching] == ["False\n", "True\n"]
         [error] = failing["outputs"]
         [line] = error["traceback"]
-        assert "has not fetched. Check that you are online" in line
+        assert line.startswith("The browser has not fetched") and "online" in line

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...errors import SimulatorError
 from ...files.saving import save
+from ...wording import amount
 from ..lessons import files_in, make_folder
 
 CHECKSUMS = ".built-files.json"
@@ -28,12 +29,11 @@ def update(folder: Path, site: Path) -> None:
 
 def refuse_to_overwrite(folder: Path, names: Iterable[Path]) -> None:
     built = _built_and_unchanged(folder)
-    if users := [
-        str(folder / name) for name in names if os.path.lexists(folder / name) and name not in built
-    ]:
+    users = [str(folder / name) for name in names if os.path.lexists(folder / name) and name not in built]
+    if users:
         raise SimulatorError(
-            f"The site would replace work of yours: {', '.join(users[:5])}{', ...' * (len(users) > 5)}. "
-            "Nothing was changed. Move it away, or name a new folder."
+            f"The site would replace {amount(len(users), 'file')} of yours: {', '.join(users[:5])}. "
+            "Nothing was changed. Move your work away, or name a new folder."
         )
 
 

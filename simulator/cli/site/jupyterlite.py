@@ -75,9 +75,8 @@ def _download_pyodide(npm: str, version: str, work: Path, pyodide: Path) -> None
     _run(npm, "pack", f"pyodide@{version}", cwd=work)
     with tarfile.open(work / f"pyodide-{version}.tgz") as archive:
         for member in archive:
-            if member.name.endswith((".mjs", ".wasm", ".zip", "lock.json")) and (
-                file := archive.extractfile(member)
-            ):
+            file = archive.extractfile(member)
+            if file and member.name.endswith((".mjs", ".wasm", ".zip", "lock.json")):
                 (pyodide / Path(member.name).name).write_bytes(file.read())
 
 

@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 
 
 async def _fetch_libraries(lines: list[str]) -> list[str]:
-    features = {"pandas": r"sweep|to_frame|table", "matplotlib": r"sweep|lineage_figure|to_gif|still"}
+    features = {"pandas": r"sweep|to_frame|table|answers", "matplotlib": r"sweep|lineage_figure|to_gif|still"}
     code = "".join(line.partition("#")[0] for line in lines)
     for library, names in features.items():
         if re.search(rf"(\.|\bimport\b(\s*\([^)]*|.*))\b({names})\b", code):
@@ -22,13 +22,12 @@ async def _fetch_libraries(lines: list[str]) -> list[str]:
 
 
 def _explain_missing_library(shell: Any, kind: type, error: ModuleNotFoundError, *_: Any, **__: Any) -> None:
-    if error.name not in ("matplotlib", "numpy", "pandas", "PIL"):
-        return shell.showtraceback()  # type: ignore[no-any-return]
-    message = (
-        f"This cell needs {error.name}, which the browser has not fetched. Check that you are online, "
-        f"put `import {error.name}` at the top of the cell, and run it again."
-    )
-    shell.showtraceback((kind, ModuleNotFoundError(message), None), exception_only=True)
+    if error.name in ("matplotlib", "numpy", "pandas", "PIL"):
+        message = f"The browser has not fetched {error.name}. Check that you are online, "
+        message += f"and run this cell again with `import {error.name}` at its top."
+        shell._showtraceback(kind, message, [message])
+    else:
+        shell.showtraceback()
 
 
 warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # A browser has no threads.

@@ -44,11 +44,9 @@ def write_pages(lessons: Path, site: Path) -> None:
     pages = [_page(path) for path in sorted(lessons.resolve().glob("*.ipynb"))]
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     templates.globals["code_style"] = lambda name: HtmlFormatter(style=name).get_style_defs(".highlight")
-    (site / "index.html").write_text(templates.get_template("index.html").render(pages=pages), "utf-8")
+    templates.get_template("index.html").stream(pages=pages).dump(str(site / "index.html"))
     for page in pages:
-        (site / f"{page.name}.html").write_text(
-            templates.get_template("lesson.html").render(page=page), "utf-8"
-        )
+        templates.get_template("lesson.html").stream(page=page).dump(str(site / f"{page.name}.html"))
 
 
 def _page(path: Path) -> Page:
@@ -82,7 +80,7 @@ def _prepare_for_reading(cell: Any) -> None:
 
 
 def _executed(path: Path) -> Any:
-    notebook = nbformat.v4.upgrade(nbformat.read(path, 4))  # Older notebooks have no cell ids.
+    notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(WITHOUT_SPARK))
     # With no folders to search, the kernel is this Python, and not one that the user has registered.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -91,8 +89,6 @@ def _executed(path: Path) -> Any:
     try:
         client.execute(cwd=str(path.parent), env=environment, cleanup_kc=True, stderr=DEVNULL)
     except CellExecutionError as error:
-        raise SimulatorError(
-            f"{error}\nThe site was not built, because {path.name} fails as above."
-        ) from error
+        raise SimulatorError(f"{error}\nThe site was not built: {path.name} fails as above.") from error
     del notebook.cells[0]
     return notebook

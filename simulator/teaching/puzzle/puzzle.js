@@ -17,7 +17,7 @@ function mount(element, { task, positions }, ask) {
   const controls = add(root, "div", "clz-row");
   const combineButton = addButton(controls, "clz-combine", "Combine", combine);
   const reduceButton = addButton(controls, "", "Run the reducer", () => change(() => (finished = true)));
-  const undoButton = addButton(controls, "", "Undo", undo);
+  const undoButton = addButton(controls, "", "Undo", () => change(() => (finished ? (finished = false) : steps.pop())));
   const resetButton = addButton(controls, "", "Reset", () => change(() => ((steps = []), (finished = false))));
   const report = add(root, "div", "");
   report.setAttribute("aria-live", "polite");
@@ -56,10 +56,6 @@ function mount(element, { task, positions }, ask) {
     draw();
   }
 
-  function undo() {
-    change(() => (finished ? (finished = false) : steps.pop()));
-  }
-
   function combine() {
     const from = positions[here()], to = from.moves[group];
     if (to === undefined) {
@@ -67,9 +63,7 @@ function mount(element, { task, positions }, ask) {
       drawControls();
       try {
         ask(here(), group);
-      } catch {
-        say("", NO_ANSWER); // Sending fails once the kernel has restarted.
-      }
+      } catch {} // Sending fails once the kernel has restarted, and the timer says so.
       return;
     }
     const kept = picked(passes(), 0), made = positions[to].labels.slice(kept.length);

@@ -1,7 +1,5 @@
 """A puzzle with too many moves to carry, which asks Python for each."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 
@@ -18,11 +16,8 @@ class LivePuzzle(anywidget.AnyWidget):
     identity = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, puzzle: Puzzle, script: str, style: str) -> None:
-        self._esm, self._css, self._puzzle = (
-            f"{script}\nexport default {{ render }};",
-            CSS_COLOURS + style,
-            puzzle,
-        )
+        self._esm, self._css = f"{script}\nexport default {{ render }};", CSS_COLOURS + style
+        self._puzzle = puzzle
         super().__init__(data={"task": puzzle.task, "positions": [self._shown(0)]})
         self.identity = self.model_id
         self.on_msg(self._answer)
