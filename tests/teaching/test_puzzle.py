@@ -113,7 +113,8 @@ def test_a_script_as_the_combiner():
 
 def test_only_a_small_puzzle_carries_its_moves():
     assert isinstance(be_hadoop(MEAN.job, MEAN.inputs), Embedded)
-    assert not Puzzle(Job(sales, total, total), lines(*range(500))).explore()
+    live = be_hadoop(Job(sales, total, total), lines(*range(500)))
+    assert [position["moves"] for position in live.data["positions"]] == [{}]
     assert not Puzzle(Job(lambda _, line: [("x", line)], largest, of(lambda v: v[0] * 2)), "a\n").explore()
 
 

@@ -1,5 +1,7 @@
 """A puzzle with too many moves to carry, which asks Python for each."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from typing import Any
 
