@@ -35,6 +35,7 @@ LOADER = """for (const element of document.querySelectorAll(".%s:not([data-start
   }
 })();"""
 
+IMAGE = '<img src="data:image/png;base64,%s" alt="%s" style="max-width:100%%">'
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -74,12 +75,9 @@ class Embedded:
         parts = {"script": self.script, "style": CSS_COLOURS + self.style, "data": self.data}
         packed = b64encode(pack(parts))
         name = f"clp-{sha256(packed).hexdigest()[:16]}"
-        image = (
-            f'<img src="data:image/png;base64,{self._png}" alt="{escape(self.text)}" style="max-width:100%">'
-        )
-        fallback = f"<div>{image * bool(self._png)}{self.fallback}</div>"
+        image = IMAGE % (self._png, escape(self.text)) if self._png else ""
         script = f"<script>{LOADER % (name, packed.decode())}</script>"
-        return f'<div class="clp-themed {name} {NO_MATH}">{fallback}</div>{script}'
+        return f'<div class="clp-themed {name} {NO_MATH}"><div>{image}{self.fallback}</div></div>{script}'
 
     def page(self, title: str) -> str:
         """A whole HTML file."""

@@ -14,7 +14,6 @@ from .theme import INK, MARKED, PLAIN
 
 NO_MATH = "tex2jax_ignore mathjax_ignore"
 """Without these classes, Jupyter sets whatever stands between two $ signs as a formula."""
-FAINT = "font-weight:normal;opacity:0.8;"
 
 
 class Cell(NamedTuple):
@@ -75,15 +74,18 @@ def _row(tag: str, cells: Sequence[Cell], room: Iterable[int]) -> str:
 
 def _cell(tag: str, cell: Cell, room: int) -> str:
     html = code(cell.text, cell.colour) if cell.code else escape(cell.text)
+    style = f"padding:3px 8px;max-width:none;text-align:{'right' if cell.right else 'left'};"
     if room:
+        style += "padding-left:24px;"
         mark = f" {escape(cell.mark)}".rstrip().replace(" ", "&nbsp;")
         html += f'<span style="display:inline-block;width:{9 * room + 8}px">{mark}</span>'
     if cell.bold or cell.mark:
         html = f"<b>{html}</b>"
     if cell.under:
-        html += f'<br><span style="font-size:13px;{FAINT}">{escape(cell.under)}</span>'
-    style = f"padding:3px 8px;max-width:none;text-align:{'right' if cell.right else 'left'};"
-    style += "white-space:nowrap;" * cell.right + "padding-left:24px;" * bool(room)
-    style += f"background-color:{cell.tint};" * bool(cell.mark)
+        html += f'<br><span style="font-size:13px;font-weight:normal;opacity:0.8">{escape(cell.under)}</span>'
+    if cell.right:
+        style += "white-space:nowrap;"
+    if cell.mark:
+        style += f"background-color:{cell.tint};"
     span = f' colspan="{cell.span}"' if cell.span > 1 else ""
     return f'<{tag}{span} style="{style}">{html}</{tag}>'

@@ -17,7 +17,7 @@ from ...trace import events as e
 from ...wording import amount, byte_size
 from . import cluster_captions
 from .counting import Counting
-from .storyboard import Cluster, ClusterStep, Machine, Part, Step, Storyboard, Wire
+from .storyboard import Cluster, ClusterStep, Machine, Part, PlayerStep, Storyboard, Wire
 from .task_steps import outline
 
 MOST_MACHINES = {"map": 6, "reduce": 4}
@@ -76,7 +76,7 @@ class ClusterView:
             stages[stage].append((index, entry))
         works, reached = [Work() for _ in cluster.machines], [-1] * len(board.tasks)
 
-        def add(step: Step, kind: Kind | None = None, busy: Container[int] = ()) -> None:
+        def add(step: PlayerStep, kind: Kind | None = None, busy: Container[int] = ()) -> None:
             parts = [self._parts(m, work, kind if m in busy else None) for m, work in enumerate(works)]
             is_new = all(step.title != earlier.title for earlier in cluster.steps)
             seconds, event = NEW_SECONDS if is_new else REPEAT_SECONDS, max(reached, default=-1)
@@ -122,7 +122,7 @@ class ClusterView:
         return [[records[position] for records in carried] for position in range(keys)]
 
     def _task(self, entry: e.Event) -> int:
-        return entry.task + self._maps * (entry.side == "reduce")
+        return entry.task if entry.side == "map" else self._maps + entry.task
 
     def _add_machines(self, side: e.Side, tasks: range) -> None:
         noun, size = "map" if side == "map" else "reducer", ceil(len(tasks) / MOST_MACHINES[side]) or 1

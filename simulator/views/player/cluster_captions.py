@@ -10,19 +10,21 @@ from ...run import Run
 from ...trace import events as e
 from ...wording import amount, byte_size
 from ..phrases import IN_SHUFFLE, merge_rule
-from .storyboard import Step
+from .storyboard import PlayerStep
 
 
-def opening(run: Run, maps: int, plain: bool) -> Step:
+def opening(run: Run, maps: int, plain: bool) -> PlayerStep:
     if maps < 2:
         caption = "The input is in one piece, so one map task reads it." if maps else "There is no input."
     else:
         pieces = amount(maps, "piece" if plain else "split")
         caption = f"The input is cut into {pieces}, and each gets a map task: they all work at the same time."
-    return Step("map", "Ready", caption)
+    return PlayerStep("map", "Ready", caption)
 
 
-def describe(kind: str, entries: Sequence[e.Event], counts: Counter[str], run: Run, plain: bool) -> Step:
+def describe(
+    kind: str, entries: Sequence[e.Event], counts: Counter[str], run: Run, plain: bool
+) -> PlayerStep:
     """`counts` is what the entries add to the counters."""
     tasks = len({entry.task for entry in entries})
     everyone = len(run.spills) if entries[0].side == "map" else run.config.reducers
@@ -46,7 +48,7 @@ def describe(kind: str, entries: Sequence[e.Event], counts: Counter[str], run: R
                 caption += ": with no reducers, that is the result"
             elif counts[c.MAP_OUTPUT_RECORDS]:
                 caption += ", each a key with a value" if plain else ", to wait in memory"
-            return Step("map", "Map", f"{caption}.")
+            return PlayerStep("map", "Map", f"{caption}.")
         case "spill":
             reasons = [entry.reason for entry in entries if isinstance(entry, e.SpillWritten)]
             why = {
@@ -55,48 +57,52 @@ def describe(kind: str, entries: Sequence[e.Event], counts: Counter[str], run: R
             work = f"{they('map task', 'write')} {amount(len(reasons), 'sorted spill')} to disk"
             caption = f"As {' or '.join(sorted(why)) or 'the disk fills'}, {work}"
             if combined:
-                return Step(
+                return PlayerStep(
                     "spill", "Spill", f"{caption}, and on the way the combiner {combined}.", "combine"
                 )
-            return Step("spill", "Spill", f"{caption}.")
+            return PlayerStep("spill", "Spill", f"{caption}.")
         case "merge" if plain:
             left = sum(s.records for done in entries if isinstance(done, e.MapDone) for s in done.segments)
             emitted = amount(run.counters[c.MAP_OUTPUT_RECORDS], "record")
             caption = f"Before anything is sent, the combiner turns {emitted} into {amount(left, 'record')}."
-            return Step("merge", "Combine", caption, "combine")
+            return PlayerStep("merge", "Combine", caption, "combine")
         case "merge":
             return _merge(entries, run, combined)
         case "shuffle":
             return _shuffle(entries, run, plain, combined)
         case "group":
             sort = they("reducer", "sort").capitalize()
-            return Step("reduce", "Group", f"{sort} what has arrived, so each key's values lie together.")
+            return PlayerStep(
+                "reduce", "Group", f"{sort} what has arrived, so each key's values lie together."
+            )
     keys, results = (
         amount(counts[c.REDUCE_INPUT_GROUPS], "key"),
         amount(counts[c.REDUCE_OUTPUT_RECORDS], "result"),
     )
     turn = they("reducer", "turn").capitalize()
-    return Step("reduce", "Reduce", f"{turn} {keys}, each with all of its values, into {results}.")
+    return PlayerStep("reduce", "Reduce", f"{turn} {keys}, each with all of its values, into {results}.")
 
 
-def _merge(entries: Sequence[e.Event], run: Run, combined: str) -> Step:
+def _merge(entries: Sequence[e.Event], run: Run, combined: str) -> PlayerStep:
     merging = len({entry.task for entry in entries if isinstance(entry, e.MergePass)})
     again = len({entry.task for entry in entries if isinstance(entry, e.Ran) and entry.calls})
     if not merging:
-        return Step("merge", "Map done", "No map task has several spills, so there is nothing to merge.")
+        return PlayerStep(
+            "merge", "Map done", "No map task has several spills, so there is nothing to merge."
+        )
     merges = f"{merging:,} map tasks each merge their" if merging > 1 else "One map task merges its"
     caption = f"{'The map task merges its' if len(run.spills) == 1 else merges} spills into one file"
     if again:
         where = f"in the {again:,} with" if again < merging else "with"
         least = amount(run.config.min_spills_for_combine, "spill")
         caption += f", and {where} {least} or more the combiner runs again: it {combined}."
-        return Step("merge", "Combine again", caption, "combine")
+        return PlayerStep("merge", "Combine again", caption, "combine")
     if run.job.combiner:
         caption += f", and nothing is combined: {merge_rule(run.config)}"
-    return Step("merge", "Merge", f"{caption}.")
+    return PlayerStep("merge", "Merge", f"{caption}.")
 
 
-def _shuffle(entries: Sequence[e.Event], run: Run, plain: bool, combined: str) -> Step:
+def _shuffle(entries: Sequence[e.Event], run: Run, plain: bool, combined: str) -> PlayerStep:
     segments = [entry.segment for entry in entries if isinstance(entry, e.Fetch)]
     sent, emitted = sum(segment.records for segment in segments), run.counters[c.MAP_OUTPUT_RECORDS]
     size = "" if plain else f" ({byte_size(sum(segment.stored_bytes for segment in segments))})"
@@ -109,4 +115,4 @@ def _shuffle(entries: Sequence[e.Event], run: Run, plain: bool, combined: str) -
         caption += " to the reducers" if run.config.reducers > 1 else " to the reducer"
     if combined and not plain:
         caption += f". {IN_SHUFFLE}: it {combined}"
-    return Step("shuffle", "Shuffle", f"{caption}.")
+    return PlayerStep("shuffle", "Shuffle", f"{caption}.")

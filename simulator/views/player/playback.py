@@ -16,7 +16,7 @@ from .cluster import ClusterView
 from .code import Code
 from .stops import Stop
 from .stories import add_stories, keys_with_stories
-from .storyboard import Step, Storyboard, View
+from .storyboard import PlayerStep, Storyboard, View
 from .task_records import TaskRecords
 from .task_totals import MOST_KEYS, TaskTotals
 
@@ -112,7 +112,7 @@ class Playback:
             return "task"
         return "key" if board.follow is not None and (key_named or self.run_keys.wrong) else "cluster"
 
-    def _step_number(self, steps: Sequence[Step | KeyStep], start: object) -> int:
+    def _step_number(self, steps: Sequence[PlayerStep | KeyStep], start: object) -> int:
         """Negative numbers count from the end, as in a list."""
         last = len(steps) - 1
         if isinstance(start, Stop):

@@ -34,10 +34,12 @@ class Filling:
 
     def spill(self, event: SpillStart) -> None:
         claim = event.claimed_bytes - self.ring.data - self.ring.metadata
-        self._states.append(replace(self.ring, full=True, next_slot=claim * (event.reason == "soft limit")))
+        self._states.append(
+            replace(self.ring, full=True, next_slot=claim if event.reason == "soft limit" else 0)
+        )
 
     def end(self) -> None:
-        """Only now is it known how data and metadata shared the ring, and so where its limit lies."""
+        """Where the limit is drawn depends on the shares of data and metadata, which are known only now."""
         limit = limit_for(self.ring, self._board)
         for ring in self._states:
             ring.limit = limit

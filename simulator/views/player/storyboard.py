@@ -25,7 +25,7 @@ Column = Literal["buffer", "disk", "sent", "reduce", "result"]
 
 
 @dataclass
-class Step:
+class PlayerStep:
     phase: Phase
     title: str
     caption: str
@@ -87,7 +87,7 @@ class Call:
 
 
 @dataclass
-class Line:
+class InputLine:
     text: str
     whole: str
     task: int
@@ -180,7 +180,7 @@ class Ring:
 
 
 @dataclass
-class TaskStep(Step):
+class TaskStep(PlayerStep):
     task: int = 0
     """Among the storyboard's `tasks`."""
     starts_spill: bool = False
@@ -217,8 +217,8 @@ class Table:
     """Zoomed out: two cells for each key, and what is wrong with its result."""
 
     title: str
-    heads: tuple[str, str]
     rows: list[tuple[str, str, str]]
+    heads: tuple[str, str] = "records in", "value out"
 
 
 # The cluster view
@@ -261,7 +261,7 @@ class Wire:
 
 
 @dataclass
-class ClusterStep(Step):
+class ClusterStep(PlayerStep):
     parts: list[list[Part]] = field(default_factory=list)
     """For each machine."""
     sent: str = ""
@@ -319,7 +319,7 @@ class Storyboard:
 
     records: list[Record] = field(default_factory=list)
     """By their ids in the trace. After those come the results that are missing."""
-    lines: list[Line] = field(default_factory=list)
+    lines: list[InputLine] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     arcs: list[tuple[int, int, int]] = field(default_factory=list)
@@ -332,7 +332,7 @@ class Storyboard:
     _still: Callable[[], bytes] = bytes
 
     @property
-    def view_steps(self) -> Sequence[Step | KeyStep]:
+    def view_steps(self) -> Sequence[PlayerStep | KeyStep]:
         """Those of the view that it opens in."""
         story = None if self.follow is None else self.keys[self.follow].story
         if self.view == "key" and story:

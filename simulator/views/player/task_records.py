@@ -14,7 +14,7 @@ from . import captions
 from .boxes import Boxes
 from .code import Code
 from .ring import Filling
-from .storyboard import Call, Line, Record, Storyboard, TaskStep
+from .storyboard import Call, InputLine, Record, Storyboard, TaskStep
 from .task_steps import TaskSteps
 
 LINE_WIDTH = 90
@@ -42,7 +42,7 @@ class TaskRecords(TaskSteps):
         records = self.trace.records(range(self.trace.record_count))
         for key, value, combined in zip(records.keys, records.values, self.trace.times_combined):
             short, whole = labels.short(value), label(value, self._whole_width)
-            self.board.records.append(Record(self.key_number(key), short, whole * (whole != short), combined))
+            self.board.records.append(Record(self.key_number(key), short, _if_longer(whole, short), combined))
         self.add(captions.opening(self.run, zoomed_out=False))
         for index, event in enumerate(self.trace):
             if isinstance(event, e.Output) and event.side == "reduce":  # It has joined its call's step.
@@ -78,7 +78,7 @@ class TaskRecords(TaskSteps):
             case e.Read():
                 text = event.line.text[: 2 * WHOLE_WIDTH].expandtabs(2).strip()
                 short, whole = (text and label(text, width) for width in (LINE_WIDTH, self._whole_width))
-                self.board.lines.append(Line(short, whole * (whole != short), self.task, self.now))
+                self.board.lines.append(InputLine(short, _if_longer(whole, short), self.task, self.now))
             case e.Output():
                 self._emit(event.record, self._result_box(event))
                 return [self._results]
@@ -137,7 +137,9 @@ class TaskRecords(TaskSteps):
         """A job's only map task stays in the picture. Of several, the reducer's shares are drawn."""
         self._files, self._results = {}, -1
         self._sources = {done.task: output for done, output in self._map_outputs}
-        for done, _ in self._map_outputs * (len(self._map_outputs) > 1):
+        if len(self._map_outputs) == 1:
+            return
+        for done, _ in self._map_outputs:
             for share in (segment for segment in done.segments if segment.partition == event.task):
                 source = self._boxes.open("sent", "disk", f"map {done.task}", byte_size(share.stored_bytes))
                 self._sources[done.task] = source
@@ -228,7 +230,7 @@ class TaskRecords(TaskSteps):
                 if len(difference.got) == 1:
                     whole = result.whole or result.value
                     result.value = labels_apart(difference.got, difference.expected)[0]
-                    result.whole = whole * (whole != result.value)
+                    result.whole = _if_longer(whole, result.value)
                 step.tone, step.caption = "wrong", wrong_result(difference)
 
     def _result_box(self, event: e.Event) -> int:
@@ -255,3 +257,7 @@ class TaskRecords(TaskSteps):
     def _empty_ring(self, equator: int) -> None:
         self._filling.end()
         self._filling = Filling(self.board, equator)
+
+
+def _if_longer(whole: str, short: str) -> str:
+    return "" if whole == short else whole

@@ -110,7 +110,7 @@ class TaskTotals(TaskSteps):
         name = f"spill {last.spill:,}"
         if len(self._written) > 1:
             name = f"{len(self._written):,} spills, up to {name}"
-        by_key = self._table(name, ("records in", "value out"), taken, written)
+        by_key = self._table(name, taken, written)
         self.board.bars.append(Bar(self.task, self.now, name, len(taken), len(written), by_key))
         oversize, combined = last.reason == "oversize record", self.run.job.combiner is not None
         why = {
@@ -124,7 +124,7 @@ class TaskTotals(TaskSteps):
         verb = "is" if last.input_records == 1 else "are"
         caption = f"{why}, so {records} {verb} {work} and written to disk as spill {last.spill:,}."
         if oversize:
-            unseen = ": the combiner does not see it" * combined
+            unseen = ": the combiner does not see it" if combined else ""
             caption = f"{why}, so it goes straight to disk as spill {last.spill:,}{unseen}."
         self.add(
             TaskStep("spill", "Spill", caption, starts_spill=True, ring=None if oversize else self._ring)
@@ -139,28 +139,21 @@ class TaskTotals(TaskSteps):
             return TaskStep("map", "Map", caption)
         given, made = amount(len(entry.inputs), "record"), len(entry.outputs)
         if entry.phase == "reduce":
-            self._table(
-                f"reducer {entry.task}",
-                ("records in", "value out"),
-                self._codes_of(entry.inputs),
-                entry.outputs,
-            )
+            self._table(f"reducer {entry.task}", self._codes_of(entry.inputs), entry.outputs)
             keys, results = amount(entry.calls, "key"), amount(made, "result")
-            return TaskStep(
-                "reduce", "Reduce", f"Reducer {entry.task} gets {given} of {keys}, and emits {results}."
-            )
+            caption = f"Reducer {entry.task} gets {given} of {keys}, and emits {results}."
+            return TaskStep("reduce", "Reduce", caption)
         title = f"combiner, in the {entry.phase}"
-        self._table(title, ("records in", "value out"), self._codes_of(entry.inputs), entry.outputs)
+        self._table(title, self._codes_of(entry.inputs), entry.outputs)
         in_merge = entry.phase == "merge"
         why = captions.why_combine_again(self.run, entry.task) if in_merge else IN_SHUFFLE
-        return TaskStep(
-            entry.phase, "Combine again", f"{why}: it turns {given} into {amount(made, 'record')}.", "combine"
-        )
+        caption = f"{why}: it turns {given} into {amount(made, 'record')}."
+        return TaskStep(entry.phase, "Combine again", caption, "combine")
 
     def _codes_of(self, ids: Sequence[int]) -> bytes:
         return bytes(map(self._codes.__getitem__, ids))
 
-    def _table(self, title: str, heads: tuple[str, str], given: bytes, made: Sequence[int]) -> list[int]:
+    def _table(self, title: str, given: bytes, made: Sequence[int]) -> list[int]:
         """Add a table of what went in and came out for each key, and return how many records went in."""
         codes, rows = self._codes_of(made), range(len(self._keys))
 
@@ -171,13 +164,14 @@ class TaskTotals(TaskSteps):
 
         counts = [given.count(row) for row in rows]
         self._table_shown = len(self.board.tables)
-        self.board.tables.append(Table(title, heads, [(f"{counts[r]:,}", outcome(r), "") for r in rows]))
+        self.board.tables.append(Table(title, [(f"{counts[r]:,}", outcome(r), "") for r in rows]))
         return counts
 
     def _results(self) -> None:
         results = [record for ran in self.trace.runs("reduce") for record in ran.outputs]
         results = results if self.run.config.reducers else list(range(self.trace.record_count))
-        self._table("result", ("records", "result"), b"", results)
+        self._table("result", b"", results)
+        self.board.tables[-1].heads = "records", "result"
         rows = self.board.tables[-1].rows
         for row, key in enumerate(self._keys):
             result, wrong = rows[row][1] or "none", ""

@@ -8,13 +8,13 @@ const ROOM_FOR_FIRST = 12;
 function badge(times) {
   const name = `combined ${["once", "twice"][times - 1] ?? `${times} times`}`;
   const attributes = { role: "img", "aria-label": name, title: name, style: `--clp-times: ${times}` };
-  return times > 0 && html("span", "badge", attributes);
+  return times > 0 && span("badge", attributes);
 }
 
 function keyChip(scene, key, classes, onclick, ...more) {
   const { label, name, colour: own } = scene.board.keys[key];
   const attributes = { style: `--clp-key: ${own}`, title: name, onclick };
-  return html("span", ["chip", ...classes], attributes, span("key", label), ...more);
+  return span(["chip", ...classes], attributes, span("key", label), ...more);
 }
 
 function drawChip(scene, id, classes = []) {
@@ -38,12 +38,12 @@ function drawLine(scene, number, classes = []) {
   const literal = word && word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const alone = `(?<![\\p{L}\\p{N}.-])(${literal})(?![\\p{L}\\p{N}]|\\.\\d)`;
   const pieces = word ? text.split(new RegExp(alone, "u")) : [text];
-  const parts = pieces.map((piece, at) => (at % 2 ? html("mark", null, {}, piece) : piece));
+  const parts = pieces.map((piece, at) => (at % 2 ? html("mark", null, piece) : piece));
   const attributes = {
     "data-line": number,
     onclick: whole ? () => scene.details.tell("The whole line", [whole]) : null,
   };
-  return html("div", ["line", word && "lit", whole && "shortened", ...classes], attributes, parts);
+  return div(["line", word && "lit", whole && "shortened", ...classes], attributes, parts);
 }
 
 // Places in a list, from `centre` outwards.
@@ -56,7 +56,8 @@ function* around(centre, length) {
 
 // Draws the places in `first`, and up to `most` in all around `centre`, as far as there is `room`.
 // Each gap is a button that shows what is in it.
-function someOf(scene, length, { first = [], centre = 0, most, room, noun }, draw) {
+function someOf(scene, items, draw, { first = [], centre = 0, most, room, noun }) {
+  const [{ length }, drawAt] = [items, (at) => draw(items[at], at)];
   const chosen = new Set(first.slice(0, Math.max(2, ROOM_FOR_FIRST * room)));
   for (const at of around(centre, length)) {
     if (chosen.size >= most * room && length > most * room + 1) break;
@@ -65,8 +66,8 @@ function someOf(scene, length, { first = [], centre = 0, most, room, noun }, dra
   const nodes = [];
   let next = 0;
   for (const at of [...[...chosen].sort((a, b) => a - b), length]) {
-    if (at > next) nodes.push(gap(scene, next, at, noun, draw));
-    if (at < length) nodes.push(draw(at));
+    if (at > next) nodes.push(gap(scene, next, at, noun, drawAt));
+    if (at < length) nodes.push(drawAt(at));
     next = at + 1;
   }
   return nodes;

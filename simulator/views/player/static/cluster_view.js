@@ -6,57 +6,45 @@ const [THINNEST_WIRE, WIDEST_WIRE] = [0.2, 1.5];
 
 function drawGroup(scene, number) {
   const call = scene.board.calls[number];
-  const classes = [call.key === scene.follow && "lit"];
-  return keyChip(
-    scene,
-    call.key,
-    classes,
-    () => scene.details.tellCall(scene.board, call, false),
-    span("value", call.given),
-  );
+  const tell = () => scene.details.tellCall(scene.board, call, false);
+  return keyChip(scene, call.key, [call.key === scene.follow && "lit"], tell, span("value", call.given));
 }
 
 // When room is short, a part that is not at work keeps only the followed key's records.
 function drawPart(scene, machine, part, name) {
-  const [{ board }, room] = [scene, scene.room(machine.side)];
-  const { records, groups } = part;
+  const [{ board }, { records, groups }, room] = [scene, part, scene.room(machine.side)];
   const most = part.active || room >= 0.5 ? CHIPS_IN_A_PART : 0;
   const lines = numbersWhere(board.lines, (line) => part.shows_lines && machine.tasks.includes(line.task));
   const first = numbersWhere(records, scene.isLit).slice(0, 3);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
-  const chips = [
-    someOf(scene, records.length, { first, most, room }, (at) => drawRecord(scene, records[at])),
-    someOf(scene, groups.length, { first: followed, most, room }, (at) => drawGroup(scene, groups[at])),
+  const roomy = room > 0 && records.length + groups.length + lines.length > 0;
+  const chips = roomy && [
+    someOf(scene, records, (record) => drawRecord(scene, record), { first, most, room }),
+    someOf(scene, groups, (call) => drawGroup(scene, call), { first: followed, most, room }),
   ];
   const amounts = part.amounts.map((text) => span("amount", text));
-  return html(
-    "div",
-    ["part", part.active && "active", records.length + groups.length + lines.length > 0 && room && "roomy"],
+  return div(
+    ["part", part.active && "active", roomy && "roomy"],
     { "data-box": name },
     div("amounts", span("muted", part.title), amounts),
     part.fill !== null && gauge(part.fill),
-    room > 0 &&
-      someOf(scene, lines.length, { most: 4, room, noun: "line" }, (at) => drawLine(scene, lines[at])),
-    room > 0 && div("chips", chips),
+    roomy && someOf(scene, lines, (line) => drawLine(scene, line), { most: 4, room, noun: "line" }),
+    div("chips", chips),
   );
 }
 
 function drawMachine(scene, number) {
   const { cluster, plain } = scene.board;
-  const machine = cluster.machines[number];
-  const parts = cluster.steps[scene.step].parts[number];
-  const open = (event) =>
-    event.target.closest(".clp-chip, .clp-more, .clp-line") || scene.actions.openTask(machine.tasks[0]);
-  const name = plain ? span("machine-name", machine.name) : button("machine-name", null, machine.name);
-  return html(
-    "div",
+  const [machine, parts] = [cluster.machines[number], cluster.steps[scene.step].parts[number]];
+  const onclick = ({ target }) =>
+    target.closest(".clp-chip, .clp-more, .clp-line") || scene.actions.openTask(machine.tasks[0]);
+  const drawn = parts.map((part, at) => drawPart(scene, machine, part, `${number} ${at}`));
+  return div(
     ["machine", parts.some((part) => part.active) && "active", !plain && "opens"],
-    { "data-machine": number, onclick: plain ? null : open, title: plain ? null : "Open this task" },
-    name,
-    div(
-      "parts",
-      parts.map((part, at) => drawPart(scene, machine, part, `${number} ${at}`)),
-    ),
+    { "data-machine": number },
+    !plain && { onclick, title: "Open this task" },
+    plain ? span("machine-name", machine.name) : button("machine-name", null, machine.name),
+    div("parts", drawn),
   );
 }
 
@@ -72,10 +60,10 @@ const clusterView = {
     const ports = (machine) =>
       numbersWhere(wires, (wire) => wire.source === machine).map((wire) => {
         const label = sent && wires.length <= MOST_WIRE_LABELS && wires[wire].label;
-        return html("span", "port", { "data-wire": wire }, label);
+        return span("port", { "data-wire": wire }, label);
       });
     const sender = (map) => div("sender", drawMachine(scene, map), div("ports", ports(map)));
-    const senders = html("div", ["machines", "maps"], { "data-part": "map" }, maps.map(sender));
+    const senders = div(["machines", "maps"], { "data-part": "map" }, maps.map(sender));
     if (!reducers.length) return div(["cluster", "no-network"], heading("Map"), senders);
     const own = scene.key?.on_wires.reduce((sum, records) => sum + records, 0);
     const legend = sent && [
@@ -83,16 +71,13 @@ const clusterView = {
       own > 0 && legendEntry("followed", `${commas(own)} of them for “${scene.key.label}”`),
       wires.some((wire) => wire.emitted > wire.sent) && legendEntry("edge", "saved by the combiner"),
     ];
+    const drawn = reducers.map((reducer) => drawMachine(scene, reducer));
+    const receivers = div("machines", { "data-part": "reduce" }, drawn);
     return div(
       "cluster",
       ["Map", "Network", "Reduce"].map(heading),
       senders,
-      html(
-        "div",
-        "machines",
-        { "data-part": "reduce" },
-        reducers.map((reducer) => drawMachine(scene, reducer)),
-      ),
+      receivers,
       div("legend", legend),
     );
   },
@@ -104,23 +89,22 @@ const clusterView = {
     const most = Math.max(1, ...wires.flatMap((wire) => [wire.emitted, wire.sent]));
     const width = (records) => (WIDEST_WIRE * records) / most / (wires.length > 9 ? 2 : 1);
     const senders = machines.filter(({ side }) => side === "map").length;
-    const layer = (classes, recordsOn, thinnest = THINNEST_WIRE) =>
+    const layer = (paint, recordsOn, thinnest = THINNEST_WIRE) =>
       numbersWhere(wires, recordsOn).map((number) => ({
         from: picture.querySelector(`[data-wire="${number}"]`),
         to: picture.querySelector(`[data-machine="${wires[number].target}"]`),
         at: 0.2 + (0.6 * (wires[number].source + 0.5)) / senders,
         width: Math.max(thinnest, width(recordsOn(wires[number], number))),
-        classes,
+        paint,
+        classes: paint === "paper" && "sending",
       }));
     const used = [
-      ...layer("wire-saved", (wire) => wire.emitted),
-      ...layer("wire", (wire) => wire.sent),
-      ...layer(["wire", "lit"], (_, number) => scene.key?.on_wires[number], THINNEST_WIRE / 2),
-      ...layer("sending", (wire) => phase === "shuffle" && wire.sent),
+      ...layer("edge", (wire) => wire.emitted),
+      ...layer("accent", (wire) => wire.sent),
+      ...layer("followed", (_, number) => scene.key?.on_wires[number], THINNEST_WIRE / 2),
+      ...layer("paper", (wire) => phase === "shuffle" && wire.sent),
     ];
-    drawCurves(
-      picture.firstChild,
-      sent ? used : layer("wire-saved", () => Number.MIN_VALUE, THINNEST_WIRE / 2),
-    );
+    const idle = layer("edge", () => Number.MIN_VALUE, THINNEST_WIRE / 2);
+    drawCurves(picture.firstChild, sent ? used : idle);
   },
 };

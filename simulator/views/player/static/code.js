@@ -25,14 +25,18 @@ function drawListing(scene, number, running) {
   const { lit = [], arguments: given = [] } = running || {};
   const values = given.map((text) => div("argument", text));
   const most = running ? LINES_RUNNING : LINES_AT_REST;
+  const drawSource = (text, at) => [
+    div(["source", lit.includes(at) && "emits"], { style: `--clp-indent: ${text.search(/\S|$/)}ch` }, text),
+    at === lit.at(-1) && values,
+  ];
   const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, room: scene.room("code"), noun: "line" };
-  const drawn = someOf(scene, lines.length, choice, (at) => {
-    const style = `--clp-indent: ${Math.max(0, lines[at].search(/\S/))}ch`;
-    const line = html("div", ["source", lit.includes(at) && "emits"], { style }, lines[at]);
-    return [line, at === lit.at(-1) && values];
-  });
   const title = div("box-title", span("muted", role), " ", name);
-  return div(["listing", running && "running"], title, drawn, !lit.length && values);
+  return div(
+    ["listing", running && "running"],
+    title,
+    someOf(scene, lines, drawSource, choice),
+    !lit.length && values,
+  );
 }
 
 function drawCode(scene) {

@@ -22,16 +22,9 @@ class Details {
 
   tell(title, paragraphs) {
     this.close();
-    const heading = div(
-      "details-title",
-      span(null, title),
-      button("button", () => this.close(), "Close"),
-    );
-    show(
-      this.node,
-      heading,
-      paragraphs.map((paragraph) => div("told", paragraph)),
-    );
+    const close = button("button", () => this.close(), "Close");
+    const told = paragraphs.map((paragraph) => div("told", paragraph));
+    show(this.node, div("details-title", span(null, title), close), told);
   }
 
   tellCall(board, call, withOutput = true) {
@@ -40,16 +33,9 @@ class Details {
     this.tell(title, [withOutput ? `${given} → ${emitted}` : given]);
   }
 
-  toggleCounters(counters) {
-    if (this.showsCounters || !counters.length) return this.close();
+  showCounters(counters) {
+    if (!counters.length) return this.close();
     this.tell("Counters", [div("all-counters", counters)]);
     this.countersButton.ariaPressed = this.showsCounters = true;
-  }
-
-  // A new step closes anything but the counters, which move with it.
-  keepCounters(draw) {
-    const counters = this.showsCounters ? draw() : [];
-    this.close();
-    this.toggleCounters(counters);
   }
 }

@@ -1,40 +1,38 @@
 // Small helpers. Text only ever enters the page as text nodes, so no key can become markup.
 
-// Children may be nested in lists, and false ones are left out.
+const SVG = "http://www.w3.org/2000/svg";
+
+// Contents may be nested in lists, and false ones are left out. A plain object holds attributes.
 // A word that is too long for its line breaks anywhere, but not in a number: each is a box of its own.
-function append(node, child) {
-  if (Array.isArray(child)) for (const each of child) append(node, each);
-  else if (typeof child === "string" && node instanceof HTMLElement && /\S{10}/.test(child)) {
-    child.split(/(-?\d(?:[\d.,]{0,22}\d)?(?:e[-+]?\d+)?)/).forEach((part, at) => {
+function append(node, content) {
+  if (Array.isArray(content)) for (const each of content) append(node, each);
+  else if (content?.constructor === Object) setAttributes(node, content);
+  else if (typeof content === "string" && node instanceof HTMLElement && /\S{10}/.test(content)) {
+    content.split(/(-?\d(?:[\d.,]{0,22}\d)?(?:e[-+]?\d+)?)/).forEach((part, at) => {
       (at % 2 ? node.appendChild(span("number")) : node).append(part);
     });
-  } else if (child) node.append(child);
+  } else if (content) node.append(content);
 }
 
-function fill(node, classes, attributes, children) {
-  for (const name of Array.isArray(classes) ? classes : [classes])
-    if (name) node.classList.add(`clp-${name}`);
+function setAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value === null || value === undefined) continue;
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else node.setAttribute(name, value);
+    else if (value !== null) node.setAttribute(name, value);
   }
-  append(node, children);
+}
+
+function fill(node, classes, contents) {
+  for (const name of [classes].flat()) if (name) node.classList.add(`clp-${name}`);
+  append(node, contents);
   return node;
 }
 
-function html(tag, classes, attributes = {}, ...children) {
-  return fill(document.createElement(tag), classes, attributes, children);
-}
-
-function svg(tag, classes, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
-}
-
-const span = (classes, ...children) => html("span", classes, {}, ...children);
-const div = (classes, ...children) => html("div", classes, {}, ...children);
-const button = (classes, onclick, ...children) =>
-  html("button", classes, { type: "button", onclick }, ...children);
+const html = (tag, classes, ...contents) => fill(document.createElement(tag), classes, contents);
+const svg = (tag, classes, ...contents) => fill(document.createElementNS(SVG, tag), classes, contents);
+const span = (classes, ...contents) => html("span", classes, contents);
+const div = (classes, ...contents) => html("div", classes, contents);
+const button = (classes, onclick, ...contents) =>
+  html("button", classes, { type: "button", onclick }, contents);
 
 function show(parent, ...children) {
   parent.replaceChildren();
@@ -64,10 +62,10 @@ function latest(items, now, timeOf = (item) => item) {
   return low - 1;
 }
 
-// Lines between nodes that are laid out already. Each is { from, to, classes, width, at }.
+// Lines between nodes that are laid out already. Each is { from, to, paint, width, at, classes }.
 function drawCurves(parent, curves) {
   const origin = parent.getBoundingClientRect();
-  const paths = curves.map(({ from, to, classes, width, at = 0.5 }) => {
+  const paths = curves.map(({ from, to, paint = "metadata", width, at = 0.5, classes }) => {
     const [a, b] = [from.getBoundingClientRect(), to.getBoundingClientRect()];
     const [x1, y1] = [a.right - origin.left, a.top + a.height / 2 - origin.top];
     const [x2, y2] = [b.left - origin.left, b.top + b.height * at - origin.top];
@@ -75,7 +73,7 @@ function drawCurves(parent, curves) {
     const bend = Math.max(x1, x2 - 3 * a.height - 40);
     const middle = (bend + x2) / 2;
     const d = `M ${x1} ${y1} H ${bend} C ${middle} ${y1} ${middle} ${y2} ${x2} ${y2}`;
-    return svg("path", classes, { d, style: `stroke-width: ${width}em` });
+    return svg("path", classes, { d, style: `stroke: ${colour(paint)}; stroke-width: ${width}em` });
   });
   parent.prepend(svg("svg", "curves", { "aria-hidden": true }, paths));
 }

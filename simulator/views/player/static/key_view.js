@@ -60,7 +60,7 @@ const keyView = {
     const arrows = story.arrows.filter(([, to]) => story.boxes[to].since <= scene.step);
     drawCurves(
       grid,
-      arrows.map(([from, to]) => ({ from: box(from), to: box(to), classes: "arrow", width: 0.16 })),
+      arrows.map(([from, to]) => ({ from: box(from), to: box(to), width: 0.16 })),
     );
   },
 };

@@ -5,18 +5,14 @@ const TONE_COLOURS = { plain: "accent", skip: "muted", question: "limit" };
 function drawCall(scene, call, text, onclick) {
   const key = call.key !== null && keyChip(scene, call.key, []);
   const content = [div("muted", call.title), div("call", key, span("call-text", text))];
-  return html(
-    onclick ? "button" : "div",
-    ["card", text.length > 24 && "long", onclick && "shortened"],
-    { onclick },
-    content,
-  );
+  const classes = ["card", text.length > 24 && "long", onclick && "shortened"];
+  return onclick ? button(classes, onclick, content) : div(classes, content);
 }
 
 class Narration {
   constructor() {
     this.title = span("title");
-    this.caption = html("div", "caption", { role: "status", "aria-live": "polite" });
+    this.caption = div("caption", { role: "status", "aria-live": "polite" });
     this.cards = div("cards");
     this.node = div("narration", this.title, this.caption, this.cards);
   }
@@ -39,37 +35,22 @@ class Narration {
     if (this.question === question) return;
     this.show(scene, { title: "Predict", caption: question.text, tone: "question" });
     this.question = question;
-    const onkeydown = (event) => event.key === "Enter" && !event.repeat && answer(guess.value);
-    const guess = html("input", "guess", {
-      "aria-label": "Your prediction",
-      placeholder: "your guess",
-      onkeydown,
-    });
+    const guess = html("input", "guess", { "aria-label": "Your prediction", placeholder: "your guess" });
+    guess.onkeydown = (event) => event.key === "Enter" && !event.repeat && answer(guess.value);
     const choices = question.choices.map((choice) => button("button", () => answer(choice), choice));
+    const reveal = button("button", () => answer(guess.value), "Reveal");
+    const form = div("answer", { tabindex: -1 }, choices.length ? choices : guess, reveal);
     const call = scene.board.calls[question.call];
-    show(
-      this.cards,
-      call && drawCall(scene, call, `${callInFull(scene.board, call).given} → ?`),
-      html(
-        "div",
-        "answer",
-        { tabindex: -1 },
-        choices.length ? choices : guess,
-        button("button", () => answer(guess.value), "Reveal"),
-      ),
-    );
+    show(this.cards, call && drawCall(scene, call, `${callInFull(scene.board, call).given} → ?`), form);
   }
 }
 
-function drawCounters(counters, step) {
+function drawCounters(scene, onlyProminent) {
+  const { step, views, view } = scene;
+  const counters = views[view].counters(scene).filter(({ prominent }) => prominent || !onlyProminent);
   return counters.map(({ name, steps, totals }) => {
     const at = latest(steps, step);
-    const moved = step > 0 && steps[at] === step;
-    return div(
-      ["counter", moved && "moved"],
-      span("counter-name", name),
-      " ",
-      span("counter-total", totals[at]),
-    );
+    const classes = ["counter", step > 0 && steps[at] === step && "moved"];
+    return div(classes, span("counter-name", name), " ", span("counter-total", totals[at]));
   });
 }

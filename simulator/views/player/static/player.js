@@ -25,7 +25,7 @@ class Player {
       result: byHand(() => this.seek(this.resultStep)),
       play: () => (this.timer ? this.pause() : this.play()),
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen?.()),
-      counters: () => this.details.toggleCounters(this.drawCounters(() => true)),
+      counters: () => this.details.showCounters(this.details.showsCounters ? [] : drawCounters(this, false)),
       code: () => {
         this.wantsCode = this.code.hidden;
         this.drawPicture();
@@ -66,12 +66,10 @@ class Player {
         handleKey(event, this.actions);
       },
     };
-    this.root = html("div", "player", attributes, frame);
+    this.root = div("player", attributes, frame);
     this.root.classList.add("mathjax_ignore", "tex2jax_ignore");
     parent.append(this.root);
-    this.resizing = new ResizeObserver(() =>
-      requestAnimationFrame(() => this.board && this.size !== this.drawnSize && this.drawPicture()),
-    );
+    this.resizing = new ResizeObserver(() => this.board && this.drawPicture());
     this.resizing.observe(this.root);
   }
 
@@ -260,10 +258,6 @@ class Player {
     for (const name in this.views) this.toolbar.buttons[name].ariaPressed = name === view;
   }
 
-  get size() {
-    return `${this.root.offsetWidth} by ${this.root.offsetHeight}`;
-  }
-
   // Unless it was asked for, the code gives way to a picture that needs its room.
   drawPicture() {
     const view = this.views[this.view];
@@ -280,11 +274,6 @@ class Player {
     if (!this.code.hidden) fit(this, this.code, CODE_SCALES, drawCode);
     this.toolbar.buttons.code.ariaPressed = !this.code.hidden;
     this.flights.style.fontSize = this.picture.style.fontSize;
-    this.drawnSize = this.size;
-  }
-
-  drawCounters(test) {
-    return drawCounters(this.views[this.view].counters(this).filter(test), this.step);
   }
 
   draw(reply) {
@@ -292,11 +281,9 @@ class Player {
     const { call, task = this.lastTask } = steps[step];
     if (this.asking) this.narration.ask(this, this.question, (guess) => this.answer(guess));
     else this.narration.show(this, steps[step], board.calls[call], reply);
-    show(
-      this.counters,
-      this.drawCounters((counter) => counter.prominent),
-    );
-    details.keepCounters(() => this.drawCounters(() => true));
+    show(this.counters, drawCounters(this, true));
+    // A new step closes anything but the counters, which move with it.
+    details.showCounters(details.showsCounters ? drawCounters(this, false) : []);
     this.timeline.show(steps, step);
     toolbar.tasks.value = this.lastTask = task;
     for (const [kind, places] of Object.entries(this.jumps)) {

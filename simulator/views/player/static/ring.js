@@ -12,9 +12,9 @@ function drawLevel({ buffer }, ring) {
     div(null, span("held", ring.held), span("muted", ` of ${buffer.size_label}`)),
     div(
       "gauge",
-      html("div", null, { style: `width: ${share(ring.data + ring.metadata)}` }),
-      html("div", "next", { style: `width: ${share(ring.next_slot)}` }),
-      html("span", "limit", { style: `left: ${share(buffer.soft_limit)}` }),
+      div(null, { style: `width: ${share(ring.data + ring.metadata)}` }),
+      div("next", { style: `width: ${share(ring.next_slot)}` }),
+      span("limit", { style: `left: ${share(buffer.soft_limit)}` }),
     ),
     div("legend", legendEntry("limit", `soft limit, ${buffer.limit_label}`, "upright")),
   );

@@ -10,7 +10,7 @@ function column(name, title, note, active, ...content) {
   const nodes = content.flat(Infinity).filter(Boolean);
   const heading = div("heading", span("heading-title", title), " ", nodes.length > 0 && span("muted", note));
   const classes = ["column", `column-${name}`, active && "active", !nodes.length && "empty"];
-  return html("div", classes, { "data-part": name }, heading, nodes.length > 0 && div("content", nodes));
+  return div(classes, { "data-part": name }, heading, nodes.length > 0 && div("content", nodes));
 }
 
 function drawLines(scene, task) {
@@ -22,14 +22,13 @@ function drawLines(scene, task) {
   const lit = reading ? [] : numbersWhere(numbers, (number) => scene.litLines.has(number));
   const centre = reading ? Math.max(0, numbers.indexOf(current)) : (lit[0] ?? 0);
   const first = numbers.length ? [centre, ...lit.slice(0, 4)] : [];
-  const choice = { first, centre, most: MOST_LINES, room: scene.room("input"), noun: "line" };
-  return someOf(scene, numbers.length, choice, (at) => {
-    const now = reading && numbers[at] === current;
-    return drawLine(scene, numbers[at], [
-      board.lines[numbers[at]].since > step && "unread",
-      now && "current",
+  const draw = (line) =>
+    drawLine(scene, line, [
+      board.lines[line].since > step && "unread",
+      reading && line === current && "current",
     ]);
-  });
+  const room = scene.room("input");
+  return someOf(scene, numbers, draw, { first, centre, most: MOST_LINES, room, noun: "line" });
 }
 
 function drawBox(scene, number, chips, most, room) {
@@ -38,27 +37,23 @@ function drawBox(scene, number, chips, most, room) {
   const place = board.steps[step].boxes.indexOf(number);
   const changed = (chip) => (chip.used <= step ? chip.used : chip.since);
   const centre = chips.reduce((best, chip, at) => (changed(chip) > changed(chips[best]) ? at : best), 0);
-  const where = (test, few) =>
-    nearest(
-      numbersWhere(chips, (chip) => test(chip.record)),
-      centre,
-      few,
-    );
-  const first = [...where(scene.isLit, 5), ...where((id) => board.records[id].wrong, 4)];
+  const lit = numbersWhere(chips, ({ record }) => scene.isLit(record));
+  const wrong = numbersWhere(chips, ({ record }) => board.records[record].wrong);
+  const first = [...nearest(lit, centre, 5), ...nearest(wrong, centre, 4)];
   if (most && chips.length) first.unshift(centre);
   let partition = null;
-  const nodes = someOf(scene, chips.length, { first, centre, most, room }, (at) => {
-    const { record, used } = chips[at];
+  const draw = ({ record, used }) => {
     const node = drawRecord(scene, record, [used <= step && "used"]);
     const own = board.records[record].partition;
     if (own === null || own === partition || !["buffer", "disk"].includes(box.column)) return node;
     partition = own;
-    return span("addressed", html("span", "partition", { title: `For reducer ${own}` }, `R${own}`), node);
-  });
+    return span("addressed", span("partition", { title: `For reducer ${own}` }, `R${own}`), node);
+  };
+  const nodes = someOf(scene, chips, draw, { first, centre, most, room });
   const [, name, note] = box.titles[latest(box.titles, step, ([since]) => since)];
-  const classes = ["box", box.kind, place >= 0 && "active", place === 0 && "current", !most && "folded"];
+  const classes = ["box", box.kind, place >= 0 && "active", place === 0 && "current"];
   const title = div("box-title", name, " ", span("muted", note));
-  return html("div", classes, { "data-box": number }, title, div("chips", nodes));
+  return div(classes, { "data-box": number }, title, div("chips", nodes));
 }
 
 // With many records, only the box at work shows all kinds. The others show the followed key.
@@ -74,18 +69,12 @@ function drawBoxes(scene, name, tasks) {
   const lit = numbersWhere(chips, (own) => own.some((chip) => scene.isLit(chip.record)));
   const first = [centre, ...nearest(lit, centre, MOST_BOXES - 2)];
   if (!numbers.length) return [];
-  // Boxes fold more slowly than the chips in them.
+  const shared = name === "result" && working < 0 ? Math.ceil(CHIPS_AT_WORK / numbers.length) : 0;
+  const most = (at) => (!crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre ? CHIPS_AT_WORK : 0));
+  const draw = (number, at) => drawBox(scene, number, chips[at], most(at), room);
   const noun = name === "result" ? "list" : "file";
-  return someOf(
-    scene,
-    numbers.length,
-    { first, centre, most: MOST_BOXES, room: Math.sqrt(room), noun },
-    (at) => {
-      const shared = name === "result" && working < 0 ? Math.ceil(CHIPS_AT_WORK / numbers.length) : 0;
-      const most = !crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre ? CHIPS_AT_WORK : 0);
-      return drawBox(scene, numbers[at], chips[at], most, room);
-    },
-  );
+  // Boxes fold more slowly than the chips in them.
+  return someOf(scene, numbers, draw, { first, centre, most: MOST_BOXES, room: Math.sqrt(room), noun });
 }
 
 function recordColumns(scene) {
@@ -103,10 +92,8 @@ function recordColumns(scene) {
   if (ended && maps > 1 && board.tasks.length !== maps + 1 && !result.matches(".clp-empty")) return [result];
   const columns = [];
   if (map !== null) {
-    const reading = phase === "map" && !boxes.length;
-    columns.push(
-      column("input", "Input", maps > 1 ? `of map task ${map}` : "lines", reading, drawLines(scene, map)),
-    );
+    const note = maps > 1 ? `of map task ${map}` : "lines";
+    columns.push(column("input", "Input", note, phase === "map" && !boxes.length, drawLines(scene, map)));
   }
   if (map !== null && board.buffer) {
     const filling = ring && (phase === "map" || phase === "spill" || ring.data > 0);

@@ -31,7 +31,7 @@ class Timeline {
       .filter(({ from, to }) => to - from > NARROWEST_LABELLED_BAND)
       .map(({ phase, from, to }) => {
         const style = `left: ${from}%; width: ${to - from}%`;
-        return html("span", "band-label", { style }, span(null, phase === "unknown" ? "?" : phase));
+        return span("band-label", { style }, span(null, phase === "unknown" ? "?" : phase));
       });
     const places = new Set(
       marks.filter((step) => step <= known).map((step) => Math.round(percent(step) * 4) / 4),
@@ -40,9 +40,7 @@ class Timeline {
       this.bands,
       svg("svg", null, { viewBox: "0 0 100 1", preserveAspectRatio: "none" }, paths),
       labels,
-      [...places].map((place) =>
-        html("span", ["mark", places.size > 20 && "many"], { style: `left: ${place}%` }),
-      ),
+      [...places].map((place) => span(["mark", places.size > 20 && "many"], { style: `left: ${place}%` })),
     );
     this.slider.max = last;
     this.position.style.minWidth = `${2 * commas(last).length + 2}ch`;

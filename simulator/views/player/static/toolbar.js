@@ -27,26 +27,20 @@ const KEYS = {
   key: ["3"],
 };
 
-function icon(name) {
-  return svg(
-    "svg",
-    "icon",
-    { viewBox: "0 0 16 16", "aria-hidden": true },
-    svg("path", null, { d: ICONS[name] }),
-  );
-}
+const icon = (name) =>
+  svg("svg", "icon", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", null, { d: ICONS[name] }));
 
 class Toolbar {
   constructor(actions) {
     this.buttons = {};
     const control = (action, name, key, content = icon(action)) => {
-      const attributes = {
-        type: "button",
-        "aria-label": name,
-        title: `${name} (${key})`,
-        onclick: actions[action],
-      };
-      return (this.buttons[action] = html("button", ["button", `do-${action}`], attributes, content));
+      const attributes = { "aria-label": name, title: `${name} (${key})` };
+      return (this.buttons[action] = button(
+        ["button", `do-${action}`],
+        actions[action],
+        attributes,
+        content,
+      ));
     };
     const menu = (name, onchange) =>
       html("select", name, { onchange: ({ target }) => onchange(target.value) });
@@ -76,7 +70,7 @@ class Toolbar {
       ),
       div(
         ["controls", "push"],
-        html("label", null, {}, "Follow ", this.keys),
+        html("label", null, "Follow ", this.keys),
         control("code", "Code", "V", "Code"),
         control("counters", "All counters", "open or close", "Counters"),
         control("full", "Full screen", "F"),
@@ -85,7 +79,7 @@ class Toolbar {
     this.legend = div("legend");
     this.taskBar = div(
       ["toolbar", "task-bar"],
-      html("label", null, {}, "Task ", this.tasks),
+      html("label", null, "Task ", this.tasks),
       div(
         "controls",
         control("spill", "Next spill", "S", "Next spill"),
@@ -97,10 +91,7 @@ class Toolbar {
   }
 
   offerTasks(board) {
-    show(
-      this.tasks,
-      board.tasks.map(({ name }, task) => new Option(name, task)),
-    );
+    this.tasks.replaceChildren(...board.tasks.map(({ name }, task) => new Option(name, task)));
     this.buttons.code.hidden = !board.listings.length;
     const entry = (sign, words) => span("legend-entry", sign, words);
     show(
@@ -115,11 +106,8 @@ class Toolbar {
 
   offerKeys(board, follow) {
     const keys = follow === null || board.menu.includes(follow) ? board.menu : [follow, ...board.menu];
-    show(
-      this.keys,
-      new Option("no key", ""),
-      keys.map((key) => new Option(board.keys[key].label, key)),
-    );
+    const options = keys.map((key) => new Option(board.keys[key].label, key));
+    show(this.keys, new Option("no key", ""), options);
     this.keys.value = follow ?? "";
   }
 
@@ -138,14 +126,8 @@ class Toolbar {
 // Its own combinations, such as Shift+Enter and Ctrl+S, go through.
 function handleKey(event, actions) {
   const { key, target } = event;
-  if (
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey ||
-    key === "Escape" ||
-    (key === "Enter" && event.shiftKey)
-  )
-    return;
+  const combined = event.ctrlKey || event.metaKey || event.altKey || (key === "Enter" && event.shiftKey);
+  if (combined || key === "Escape") return;
   event.stopPropagation();
   // A menu and the guess box keep their own keys, but for those that a presenter steps with.
   const steps =

@@ -4,7 +4,7 @@ const MOST_BARS = 60;
 
 // `shape` is "upright" or "flat" for a line, and nothing for a patch.
 function legendEntry(name, words, shape) {
-  const swatch = html("span", ["swatch", shape], { style: `background: ${colour(name)}` });
+  const swatch = span(["swatch", shape], { style: `background: ${colour(name)}` });
   return span("legend-entry", swatch, words);
 }
 
@@ -19,27 +19,20 @@ function drawBars(scene, task) {
   const keys = [...board.keys.keys()].sort((a, b) => (b === follow) - (a === follow));
   const shapes = page.slice(0, current + 1 - start).map((bar, number) => {
     const [x, width] = [number + 0.09, 0.82];
-    const part = (classes, from, to, fill) =>
-      svg("rect", classes, { x, width, y: tallest - to, height: to - from, fill });
+    const part = (style, from, to) =>
+      svg("rect", null, { x, width, y: tallest - to, height: to - from, style });
+    const stroke = (name) => `stroke: ${colour(name)}; stroke-width: 3; vector-effect: non-scaling-stroke`;
     let below = 0;
     const shares = keys
       .filter((key) => bar.by_key[key])
-      .map((key) => part(null, below, (below += bar.by_key[key]), board.keys[key].colour));
-    return svg(
-      "g",
-      "bar",
-      { onclick: () => scene.seek(bar.since) },
-      svg(
-        "title",
-        null,
-        {},
-        `${bar.label}: ${commas(bar.records)} records in, ${commas(bar.written)} written`,
-      ),
-      part("bar-all", 0, bar.records),
+      .map((key) => part(`fill: ${board.keys[key].colour}`, below, (below += bar.by_key[key])));
+    return svg("g", "bar", { onclick: () => scene.seek(bar.since) }, [
+      svg("title", null, `${bar.label}: ${commas(bar.records)} records in, ${commas(bar.written)} written`),
+      part(`fill: ${colour("edge")}`, 0, bar.records),
       shares,
-      svg("path", "bar-written", { d: `M ${x} ${tallest - bar.written} h ${width}` }),
-      bar.since === step && part("bar-current", 0, bar.records),
-    );
+      svg("path", null, { d: `M ${x} ${tallest - bar.written} h ${width}`, style: stroke("text") }),
+      bar.since === step && part(stroke("accent"), 0, bar.records),
+    ]);
   });
   const box = { viewBox: `0 0 ${page.length} ${tallest}`, preserveAspectRatio: "none" };
   const paged = page.length < bars.length ? ` (${page.length} of ${commas(bars.length)} bars drawn)` : "";
@@ -54,20 +47,17 @@ function drawBars(scene, task) {
 
 function drawFlow({ board, step }) {
   const most = Math.max(1, ...board.steps.at(-1).flow);
-  return board.steps[step].flow.map((records, station) =>
+  return board.steps[step].flow.map((records, at) =>
     div(
       "flow",
       span("amount", commas(records)),
-      " ",
-      span("muted", board.stations[station]),
+      span("muted", ` ${board.stations[at]}`),
       gauge(records / most),
     ),
   );
 }
 
-function gauge(share) {
-  return div("gauge", html("div", null, { style: `width: ${100 * share}%` }));
-}
+const gauge = (share) => div("gauge", div(null, { style: `width: ${100 * share}%` }));
 
 function drawTable(scene, table) {
   const rows = scene.board.keys.map((_, key) => {
@@ -75,11 +65,8 @@ function drawTable(scene, table) {
     const chip = keyChip(scene, key, [key === scene.follow && "lit"], () => scene.choose(key));
     return [div(null, chip), div(null, given), div(wrong && "verdict", made, wrong && ` ✗ ${wrong}`)];
   });
-  return div(
-    "totals",
-    ["key", ...table.heads].map((head) => div("muted", head)),
-    rows,
-  );
+  const heads = ["key", ...table.heads].map((head) => div("muted", head));
+  return div("totals", heads, rows);
 }
 
 function totalColumns(scene) {
@@ -96,7 +83,7 @@ function totalColumns(scene) {
       "keys",
       "Keys",
       table?.title,
-      phase === "reduce" || phase === "done",
+      ["reduce", "done"].includes(phase),
       table && drawTable(scene, table),
     ),
   ];
