@@ -1,8 +1,11 @@
 // The code beside the picture: the job's functions, with the lines that emit lit in the one that is running.
 
 const [LINES_RUNNING, LINES_AT_REST] = [40, 8];
+
 // Unless it is asked for, the code is shown only in a player that is this many ems wide.
-const WIDTH_FOR_CODE = { task: 54, key: 68, cluster: 76 };
+function widthForCode({ view, board }) {
+  return { task: 54, key: 68, cluster: 54 + 5 * board.cluster.machines.length }[view];
+}
 
 // At a question nothing is lit, since the line may give the answer away.
 function runningAt({ board, steps, step, question, view }) {

@@ -262,7 +262,7 @@ class Player {
   drawPicture() {
     const view = this.views[this.view];
     const ems = this.root.clientWidth / parseFloat(getComputedStyle(this.root).fontSize);
-    const wanted = this.wantsCode ?? ems >= WIDTH_FOR_CODE[this.view];
+    const wanted = this.wantsCode ?? ems >= widthForCode(this);
     this.code.hidden = !(wanted && this.board.listings.length);
     show(this.code);
     show(this.flights);
