@@ -52,7 +52,7 @@ print(checked - start, time.process_time() - checked, len(html))
 
 def open_in(page, run, folder, view):
     path = Path(folder, "run.html")
-    run.to_html(path, view=view)
+    run.to_html(path, view=view, code=True)
     page.goto(path.as_uri())
     page.wait_for_selector(".clp-player[data-step]")
     return int(page.get_attribute(".clp-slider", "max"))

@@ -2,33 +2,33 @@
 // parts that are too large fold, and only when nothing is left to fold does it shrink further.
 
 const ROOMS = [1, 0.5, 0.25, 0];
-const PICTURE_SCALES = [1.15, 1, 0.9, 0.8];
-const CODE_SCALES = [0.9, 0.8];
+const [LARGEST_SCALE, LEGIBLE_SCALE, SHRINKING] = [1.15, 0.82, 0.88];
 const [LEGIBLE_PIXELS, SMALLEST_PIXELS] = [13, 6];
 
 const overflows = (node) => node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth;
 
 // A drawing names its parts in `data-part`, and draws the share `scene.room(part)` of each one's lists.
-// Returns whether it is legible.
-function fit(scene, pane, scales, draw) {
+// Returns the size and the folds that fit, from which a like drawing can start.
+function fit(scene, pane, draw, start = {}) {
   const usual = parseFloat(getComputedStyle(pane.parentNode).fontSize);
-  const sizes = [...new Set(scales.map((scale) => Math.max(LEGIBLE_PIXELS, scale * usual)))];
-  let [pixels, parts, tooLarge] = [sizes.at(-1), [], []];
-  const fitsAt = (size) => {
-    pane.style.fontSize = `${size}px`;
-    return ![pane, ...parts].some(overflows);
-  };
-  const folds = {};
+  const legible = Math.max(LEGIBLE_PIXELS, LEGIBLE_SCALE * usual);
+  const folds = { ...start.folds };
+  let pixels = start.pixels ?? Math.max(legible, (start.scale ?? LARGEST_SCALE) * usual);
   scene.room = (part) => ROOMS[folds[part] ?? 0];
-  do {
-    for (const { dataset } of tooLarge) folds[dataset.part] = (folds[dataset.part] ?? 0) + 1;
-    show(pane, draw(scene));
-    parts = [...pane.querySelectorAll("[data-part]")];
+  show(pane, draw(scene));
+  for (;;) {
+    pane.style.fontSize = `${pixels}px`;
+    const parts = [...pane.querySelectorAll("[data-part]")];
     for (const { dataset } of parts) dataset.room = scene.room(dataset.part);
-    if (fitsAt(pixels)) return sizes.some(fitsAt);
+    if (pixels <= SMALLEST_PIXELS || ![pane, ...parts].some(overflows))
+      return { pixels, folds, legible: pixels >= legible };
     const foldable = parts.filter(({ dataset }) => dataset.room > 0);
-    tooLarge = foldable.some(overflows) ? foldable.filter(overflows) : foldable;
-  } while (tooLarge.length);
-  while (pixels > SMALLEST_PIXELS && !fitsAt(pixels)) pixels -= 0.5;
-  return false;
+    if (pixels > legible) pixels = Math.max(legible, SHRINKING * pixels);
+    else if (!foldable.length) pixels -= 0.5;
+    else {
+      const tooLarge = foldable.some(overflows) ? foldable.filter(overflows) : foldable;
+      for (const { dataset } of tooLarge) folds[dataset.part] = (folds[dataset.part] ?? 0) + 1;
+      show(pane, draw(scene));
+    }
+  }
 }

@@ -88,7 +88,7 @@ class Player {
   show(board) {
     const [old, atEnd] = [this.board, this.board && this.step === this.steps.length - 1];
     const kept = this.follow === null ? null : board.keys.findIndex((key) => key.name === this.key?.name);
-    [this.board, this.questions, this.visited] = [board, [...board.questions], {}];
+    [this.board, this.questions, this.visited, this.fits] = [board, [...board.questions], {}, {}];
     this.view = old && !board.plain ? this.view : board.view;
     this.root.classList.toggle("clp-plain", board.plain);
     this.notes.textContent = board.notes.join(" ");
@@ -258,20 +258,26 @@ class Player {
     for (const name in this.views) this.toolbar.buttons[name].ariaPressed = name === view;
   }
 
+  // Like steps start from the fit of one of them. That is quicker, and the picture keeps its size.
+  usualFit() {
+    const { view, follow, picture } = this;
+    const step = view === "task" ? firstLikeStep(this) : this.steps.length - 1;
+    const name = [view, follow, step, picture.clientWidth, picture.clientHeight].join();
+    const scene = Object.create(this, { step: { value: step } });
+    return (this.fits[name] ??= fit(scene, picture, this.views[view].draw));
+  }
+
   // Unless it was asked for, the code gives way to a picture that needs its room.
   drawPicture() {
     const view = this.views[this.view];
+    for (const pane of [this.picture, this.code, this.flights]) show(pane);
     const ems = this.root.clientWidth / parseFloat(getComputedStyle(this.root).fontSize);
     const wanted = this.wantsCode ?? ems >= widthForCode(this);
     this.code.hidden = !(wanted && this.board.listings.length);
-    show(this.code);
-    show(this.flights);
-    if (!fit(this, this.picture, PICTURE_SCALES, view.draw) && !this.code.hidden && !this.wantsCode) {
-      this.code.hidden = true;
-      fit(this, this.picture, PICTURE_SCALES, view.draw);
-    }
+    if (!this.wantsCode && !this.usualFit().legible) this.code.hidden = true;
+    fit(this, this.picture, view.draw, this.usualFit());
     view.settle?.(this, this.picture);
-    if (!this.code.hidden) fit(this, this.code, CODE_SCALES, drawCode);
+    if (!this.code.hidden) fit(this, this.code, drawCode, { scale: LEGIBLE_SCALE });
     this.toolbar.buttons.code.ariaPressed = !this.code.hidden;
     this.flights.style.fontSize = this.picture.style.fontSize;
   }

@@ -4,6 +4,7 @@ const CHIPS_IN_A_COLUMN = 44;
 const CHIPS_AT_WORK = 30;
 const MOST_BOXES = 8;
 const MOST_LINES = 7;
+const MOST_LIKE_STEPS = 16;
 
 // A column with nothing in it gives way: only its name stays.
 function column(name, title, note, active, ...content) {
@@ -106,6 +107,13 @@ function recordColumns(scene) {
     columns.push(draw("reduce", "Reduce", board.tasks[task].name, [task]));
   if (maps === 1 || !mapping || !board.buffer) columns.push(result);
   return columns;
+}
+
+function firstLikeStep({ steps, step }) {
+  const isLike = ({ phase, task }) => phase === steps[step].phase && task === steps[step].task;
+  let first = step;
+  while (first % MOST_LIKE_STEPS && isLike(steps[first - 1])) first--;
+  return first;
 }
 
 const taskView = {
