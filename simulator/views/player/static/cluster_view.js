@@ -14,7 +14,8 @@ function drawGroup(scene, number) {
 function drawPart(scene, machine, part, name) {
   const [{ board }, { records, groups }, room] = [scene, part, scene.room(machine.side)];
   const most = part.active || room >= 0.5 ? CHIPS_IN_A_PART : 0;
-  const lines = numbersWhere(board.lines, (line) => part.shows_lines && machine.tasks.includes(line.task));
+  const showsLines = part.shows_lines && room >= 0.5;
+  const lines = numbersWhere(board.lines, (line) => showsLines && machine.tasks.includes(line.task));
   const first = numbersWhere(records, scene.isLit).slice(0, 3);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
   const roomy = room > 0 && records.length + groups.length + lines.length > 0;
@@ -28,7 +29,7 @@ function drawPart(scene, machine, part, name) {
     { "data-box": name },
     div("amounts", span("muted", part.title), amounts),
     part.fill !== null && gauge(part.fill),
-    roomy && someOf(scene, lines, (line) => drawLine(scene, line), { most: 4, room, noun: "line" }),
+    someOf(scene, lines, (line) => drawLine(scene, line), { most: 4, room, noun: "line" }),
     div("chips", chips),
   );
 }
@@ -49,6 +50,7 @@ function drawMachine(scene, number) {
 }
 
 const clusterView = {
+  scale: 1,
   steps: ({ board }) => board.cluster.steps,
   counters: ({ board }) => board.cluster.counters,
 

@@ -1,6 +1,6 @@
 // The code beside the picture: the job's functions, with the lines that emit lit in the one that is running.
 
-const [LINES_RUNNING, LINES_AT_REST] = [40, 8];
+const [LINES_RUNNING, LINES_AT_REST, LEAST_LINES] = [40, 8, 4];
 
 // Unless it is asked for, the code is shown only in a player that is this many ems wide.
 function widthForCode({ view, board }) {
@@ -27,12 +27,13 @@ function drawListing(scene, number, running) {
   const { role, name, lines } = scene.board.listings[number];
   const { lit = [], arguments: given = [] } = running || {};
   const values = given.map((text) => div("argument", text));
-  const most = running ? LINES_RUNNING : LINES_AT_REST;
+  const room = scene.room("code");
+  const most = running ? Math.max(LEAST_LINES, LINES_RUNNING * room) : LINES_AT_REST * room;
   const drawSource = (text, at) => [
     div(["source", lit.includes(at) && "emits"], { style: `--clp-indent: ${text.search(/\S|$/)}ch` }, text),
     at === lit.at(-1) && values,
   ];
-  const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, room: scene.room("code"), noun: "line" };
+  const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, room: 1, noun: "line" };
   const title = div("box-title", span("muted", role), " ", name);
   return div(
     ["listing", running && "running"],

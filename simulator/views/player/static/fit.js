@@ -5,7 +5,8 @@ const ROOMS = [1, 0.5, 0.25, 0];
 const [LARGEST_SCALE, LEGIBLE_SCALE, SHRINKING] = [1.15, 0.82, 0.88];
 const [LEGIBLE_PIXELS, SMALLEST_PIXELS] = [13, 6];
 
-const overflows = (node) => node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth;
+const excess = (node) => node.scrollHeight - node.clientHeight;
+const overflows = (node) => excess(node) > 0 || node.scrollWidth > node.clientWidth;
 
 // A drawing names its parts in `data-part`, and draws the share `scene.room(part)` of each one's lists.
 // Returns the size and the folds that fit, from which a like drawing can start.
@@ -26,7 +27,8 @@ function fit(scene, pane, draw, start = {}) {
     if (pixels > legible) pixels = Math.max(legible, SHRINKING * pixels);
     else if (!foldable.length) pixels -= 0.5;
     else {
-      const tooLarge = foldable.some(overflows) ? foldable.filter(overflows) : foldable;
+      const worst = Math.max(...foldable.map(excess));
+      const tooLarge = foldable.filter((part) => excess(part) >= worst / 2);
       for (const { dataset } of tooLarge) folds[dataset.part] = (folds[dataset.part] ?? 0) + 1;
       show(pane, draw(scene));
     }

@@ -264,7 +264,8 @@ class Player {
     const step = view === "task" ? firstLikeStep(this) : this.steps.length - 1;
     const name = [view, follow, step, picture.clientWidth, picture.clientHeight].join();
     const scene = Object.create(this, { step: { value: step } });
-    return (this.fits[name] ??= fit(scene, picture, this.views[view].draw));
+    const { draw, scale } = this.views[view];
+    return (this.fits[name] ??= fit(scene, picture, draw, { scale }));
   }
 
   // Unless it was asked for, the code gives way to a picture that needs its room.
