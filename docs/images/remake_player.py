@@ -20,9 +20,9 @@ def main():
         for name, run, height, options in [
             ("player", wrong, 556, {"start": Stop("combine", key="the", phase="merge")}),
             ("cluster", shared, 570, {"view": "cluster", "start": -3}),
-            ("key", wrong, 440, {"view": "key", "start": "end"}),
+            ("key", wrong, 400, {"view": "key", "start": "end"}),
         ]:
-            run.to_html(path := Path(folder, f"{name}.html"), **options)
+            run.to_html(path := Path(folder, f"{name}.html"), code=True, **options)
             page = browser.new_page(viewport={"width": 1000, "height": height})
             page.goto(path.as_uri())
             page.locator(".clp-player[data-step]").screenshot(

@@ -113,3 +113,8 @@ def see_that_it_plays(page):
         first.press("End")
         expect(first).to_contain_text("should be 6")
         assert faults(page, [3, 52]) == []
+    first.press("2")
+    faults(page, [52])
+    expect(first.locator(".clp-emits")).to_have_text("yield word, len(counts)")
+    for player in page.locator(".clp-player").all():
+        assert player.bounding_box()["height"] <= 560

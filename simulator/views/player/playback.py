@@ -132,9 +132,7 @@ def _still(run: Run, layout: KeyLayout, event: int) -> bytes:
 
 
 def _stops(predict: Stop | Sequence[Stop] | None) -> Sequence[Stop]:
-    stops = predict if isinstance(predict, list | tuple) else [predict] if predict else []
+    stops: Any = predict if isinstance(predict, list | tuple) else [predict] if predict else []
     if not all(isinstance(stop, Stop) for stop in stops):
-        raise SimulatorError(
-            f'predict is {brief(predict)}. Make it a list such as [Stop("combine", key="a")].'
-        )
-    return [stop for stop in stops if isinstance(stop, Stop)]
+        raise SimulatorError(f'predict is {brief(predict)}. Make it a list such as [Stop("merge")].')
+    return list(stops)

@@ -13,7 +13,9 @@ function runningAt({ board, steps, step, question, view }) {
     const asked = board.steps.find(({ call }) => call !== null && call === question.call);
     return asked?.running && { ...asked.running, lit: [] };
   }
-  const { running, title, tone, call_event: callEvent } = steps[step];
+  // A story ends on the call that lost its answer, if one did.
+  const lost = step === steps.length - 1 && steps.find((each) => each.tone === "wrong" && each.call_event);
+  const { running, title, tone, call_event: callEvent } = lost || steps[step];
   if (!board.zoomed_out && view === "task") return running;
   if (!board.zoomed_out && callEvent) return board.steps[latest(board.steps, callEvent, eventOf)].running;
   // This step stands for many calls.

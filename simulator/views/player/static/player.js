@@ -6,12 +6,10 @@ const QUICKEST_MOTION = 90;
 class Player {
   constructor(parent) {
     this.views = { cluster: clusterView, task: taskView, key: keyView };
-    const byHand =
-      (move) =>
-      (...given) => {
-        this.pause();
-        move(...given);
-      };
+    const byHand = (move) => (given) => {
+      this.pause();
+      move(given);
+    };
     this.actions = {
       first: byHand(() => this.seek(0)),
       back: byHand(() => this.seek(this.step - !this.asking, true)),

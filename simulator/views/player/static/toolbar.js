@@ -94,14 +94,10 @@ class Toolbar {
     this.tasks.replaceChildren(...board.tasks.map(({ name }, task) => new Option(name, task)));
     this.buttons.code.hidden = !board.listings.length;
     const entry = (sign, words) => span("legend-entry", sign, words);
-    show(
-      this.legend,
-      board.records.some((record) => record.combined) && [
-        entry(badge(1), "combined once"),
-        entry(badge(2), "twice"),
-      ],
-      Number.isInteger(board.records[0]?.partition) && entry(span("partition", "R0"), "for reducer 0"),
-    );
+    const dots = [entry(badge(1), "combined once"), entry(badge(2), "twice")];
+    const address = entry(span("partition", "R0"), "for reducer 0");
+    const combines = board.records.some((record) => record.combined);
+    show(this.legend, combines && dots, Number.isInteger(board.records[0]?.partition) && address);
   }
 
   offerKeys(board, follow) {
