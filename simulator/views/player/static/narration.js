@@ -35,12 +35,9 @@ class Narration {
     if (this.question === question) return;
     this.show(scene, { title: "Predict", caption: question.text, tone: "question" });
     this.question = question;
-    const guess = html("input", "guess", {
-      "aria-label": "Your prediction",
-      placeholder: "your guess",
-      size: 9,
-    });
-    guess.onkeydown = (event) => event.key === "Enter" && !event.repeat && answer(guess.value);
+    const onkeydown = (event) => event.key === "Enter" && !event.repeat && answer(guess.value);
+    const name = { "aria-label": "Your prediction", placeholder: "your guess" };
+    const guess = html("input", "guess", name, { size: 9, onkeydown });
     const choices = question.choices.map((choice) => button("button", () => answer(choice), choice));
     const reveal = button("button", () => answer(guess.value), "Reveal");
     const form = div("answer", { tabindex: -1 }, choices.length ? choices : guess, reveal);
