@@ -139,7 +139,7 @@ def test_a_lesson_and_its_exercises_run_in_jupyterlite(name, browser, site):
 
     def feedback():
         texts = {cell["id"]: shown(cell) for cell in run_all(page)}
-        return {cell_id: texts[cell_id].split(".")[0] for cell_id in solutions}
+        return {cell_id: texts[cell_id].split(".")[0].strip() for cell_id in solutions}
 
     with visit(browser, site, f"{name}.html") as page:
         page.get_by_role("link", name="Run and edit").click()
