@@ -2,8 +2,13 @@
 
 import pytest
 
-from simulator.verdict.answers import same
+from simulator.verdict.answers import differences
 from tests.recorded import CASES, replay
+
+
+def same(ours, hadoops):
+    """Item by item, in order."""
+    return not differences(list(enumerate(ours)), list(enumerate(hadoops)), any_order=False)
 
 
 @pytest.mark.parametrize("trace", [True, False])

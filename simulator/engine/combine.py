@@ -13,5 +13,5 @@ def combine(task: Task, groups: Groups, phase: Phase, partition: int, spill: int
     called, emitted = task.run(task.runners.combiner, groups, f"{stage} of {task}")
     if phase == "shuffle":  # Hadoop gives the combiner a dummy reporter there.
         emitted.user_counts.clear()
-    records = task.recorder.combined(task.id, called, emitted, phase, spill, partition)
+    records = task.recorder.combined(task.id, called, emitted, (phase, spill, partition))
     return grouped(records, task.runners.schema, groups)

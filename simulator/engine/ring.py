@@ -75,7 +75,7 @@ class Ring:
 
     def _check_soft_limit(self) -> None:
         claimed, free = self._claimed_bytes(), self._distance(self.data_end, self._next_slot)
-        if self._holds_old_spill() or self._slips_on_equator_at_end():
+        if self._holds_old_spill() or self._equator_is_at_end():
             self._reclaim()
             self._countdown = min(free - SAFETY_GAP, self.soft_limit - claimed) - METADATA_BYTES
         elif claimed >= self.soft_limit and self.waiting:
@@ -115,7 +115,8 @@ class Ring:
         self.data_end = self._record_start = self.equator
         room_below = self._distance(self._spilled_data_end, self.equator)
         room_above = self._distance(self.equator, self._spilled_slot)
-        if _slips_onto_the_spill(for_metadata, free):
+        # With so little room, Hadoop writes over the spill and garbles it. We free the spill first.
+        if for_metadata > free + METADATA_BYTES:
             self._reclaim()
             room_above = self.size - SAFETY_GAP
         self._countdown = min(room_below, room_above, self.soft_limit) - SAFETY_GAP
@@ -201,13 +202,6 @@ class Ring:
     def _distance(self, start: int, end: int) -> int:
         return end - start if start <= end else self.size - start + end
 
-    # Hadoop's slips.
-
-    def _slips_on_equator_at_end(self) -> bool:
-        """There, Hadoop always sees an old spill, and so stops spilling at the soft limit. So do we."""
+    def _equator_is_at_end(self) -> bool:
+        """A bug of Hadoop's, which we copy: it then sees an old spill, and misses the soft limit."""
         return self.equator == self.size
-
-
-def _slips_onto_the_spill(for_metadata: int, free: int) -> bool:
-    """With so little room, Hadoop writes over the spill and garbles it. We free the spill first."""
-    return for_metadata > free + METADATA_BYTES

@@ -80,5 +80,6 @@ class Shuffle:
         self._merges += 1
         name = f"merge {self._merges}"
         # A merge on disk nests its first input's whole path, which by default is under /tmp.
-        self._paths[name] = "tmp/" * (stage == "disk") + self._paths[inputs[0].segment.name] + ".merged"
+        folder = "tmp/" if stage == "disk" else ""
+        self._paths[name] = f"{folder}{self._paths[inputs[0].segment.name]}.merged"
         return write(task, stream, name)

@@ -10,8 +10,7 @@ from ..errors import FunctionError, SimulatorError
 from ..records.copies import hashable
 from ..run import Run
 from ..usercode.tracebacks import users_frames
-from ..verdict.answers import Difference
-from ..views.labels import label, labels_apart
+from ..views.difference import in_short
 from ..views.theme import key_counts
 from ..wording import amount
 from .input_panel import Incomplete
@@ -44,9 +43,9 @@ def _schedule(run: Run) -> str:
     elif all(len(task) <= 1 for task in run.spills):
         said += ", so there was nothing to merge"
     elif all(len(task) < threshold for task in run.spills):
-        said += f": fewer than {threshold}{' in each' * (tasks > 1)}, so the merge did not combine again"
-    in_shuffle = bool(run.trace.runs("shuffle"))
-    return f"{said}.{' The combiner also ran on the reduce side.' * in_shuffle}"
+        each = " in each" if tasks > 1 else ""
+        said += f": fewer than {threshold}{each}, so the merge did not combine again"
+    return f"{said}. The combiner also ran on the reduce side." if run.trace.runs("shuffle") else f"{said}."
 
 
 def of_run(run: Run) -> Sentence:
@@ -66,16 +65,9 @@ def of_run(run: Run) -> Sentence:
 
 def _mistakes(run: Run) -> str:
     counts, wrong = key_counts(run), run.judgement.differences
-    shown = nlargest(MOST_WRONG, wrong, key=lambda difference: counts[hashable(difference.key)])
-    rest = [f"and {amount(len(wrong) - len(shown), 'more key')}"] * (len(wrong) > len(shown))
-    return "; ".join([*map(_mistake, shown), *rest])
-
-
-def _mistake(difference: Difference) -> str:
-    key, (got, expected) = f"“{label(difference.key)}”", labels_apart(difference.got, difference.expected)
-    if not difference.got:
-        return f"{key} is missing, and should be {expected}"
-    return f"{key} is {got}, not {expected}" if difference.expected else f"{key} should not be there"
+    commonest = nlargest(MOST_WRONG, wrong, key=lambda difference: counts[hashable(difference.key)])
+    said = "; ".join(map(in_short, commonest))
+    return f"{said}; and {amount(len(wrong) - MOST_WRONG, 'more key')}" if wrong[MOST_WRONG:] else said
 
 
 def of_error(error: BaseException, reads: str = "") -> Sentence:

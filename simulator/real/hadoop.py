@@ -19,7 +19,7 @@ from ..limits import DEFAULT_LIMITS, Limits
 from ..simulation import check_arguments
 from ..trace.recorder import Recorder
 from . import wire
-from .hadoop_calls import Calls
+from .hadoop_calls import HadoopCalls
 from .jvm import Jvm
 from .result import HadoopRun
 
@@ -115,7 +115,7 @@ def _run(
     jvm.answer(b"".join(wire.text(name) + wire.text(str(value)) for name, value in properties.items()))
     question = jvm.question()  # Java has warmed up by now, so a small job shows no progress bar.
     recorder = Recorder(limits, input_bytes)  # Hadoop counts. This only shows progress and keeps the limits.
-    calls = Calls(job, by_uri, config, recorder.watch)
+    calls = HadoopCalls(job, by_uri, config, recorder.watch)
     with recorder.progress, closing(calls.runners):
         while question[0] != b"done":
             jvm.answer(getattr(calls, question[0].decode())(*question[1:]))

@@ -22,7 +22,7 @@ from . import wire
 from .jvm import HadoopStuck
 
 
-class Calls:
+class HadoopCalls:
     """Each public method answers the verb of its name. Relay.java reads what the functions emit."""
 
     def __init__(self, job: Job, files: dict[str, InputFile], config: Config, watch: Watch) -> None:

@@ -36,7 +36,7 @@ class HadoopRun:
 
     @property
     def label(self) -> str:
-        return f"Hadoop {self.version}" + " (recorded)" * self.recorded
+        return f"Hadoop {self.version} (recorded)" if self.recorded else f"Hadoop {self.version}"
 
     def __repr__(self) -> str:
         return f"<{self.label}: {amount(len(self.output), 'output record')}>"

@@ -30,7 +30,7 @@ CHUNK_LETTERS = 1 << 16
 CHUNK_VALUES = 1 << 10
 NO_LIMITS = Limits(records=sys.maxsize, reducers=sys.maxsize)
 
-Record = tuple[tuple[Any, ...], Pair]
+Placed = tuple[tuple[Any, ...], Pair]
 """A pair after its place in the shuffle: its reducer, then its key's rank."""
 SAMPLE = (0,)
 """The place of each partition's first pair, which sorts ahead of all of reducer 0's records."""
@@ -48,16 +48,16 @@ class Tasks:
         for batch in _run(self._runners().mapper, self._lines(number, lines), number):
             yield from zip(batch.keys, batch.values)
 
-    def map_and_combine(self, number: int, lines: Iterable[str]) -> Iterator[Record]:
+    def map_and_combine(self, number: int, lines: Iterable[str]) -> Iterator[Placed]:
         runners = self._runners()
         schema, partitioner = runners.schema, Partitioner(self.job.partitioner, runners, self.reducers)
         held = defaultdict[int, Sorter](lambda: new_sorter(schema))
         held_bytes, sampled = 0, False
 
-        def placed(reducers: Iterable[int], batch: Batch) -> Iterator[Record]:
+        def placed(reducers: Iterable[int], batch: Batch) -> Iterator[Placed]:
             return zip(zip(reducers, schema.ranks(batch.keys)), zip(batch.keys, batch.values))
 
-        def spill() -> Iterator[Record]:
+        def spill() -> Iterator[Placed]:
             while held:
                 reducer, sorter = held.popitem()
                 groups, own_keys = by_call(sorter.sorted(), schema)
@@ -80,7 +80,7 @@ class Tasks:
                 yield from spill()
         yield from spill()
 
-    def reduce(self, number: int, records: Iterable[Record]) -> Iterator[Pair]:
+    def reduce(self, number: int, records: Iterable[Placed]) -> Iterator[Pair]:
         chunks = _chunks(self._groups(records), len, CHUNK_VALUES)
         for batch in _run(self._runners().reducer, map(self._keys_and_values, chunks), number):
             yield from zip(batch.keys, batch.values)
@@ -102,16 +102,16 @@ class Tasks:
         calls = _with_offsets(lines, self.starting_offsets[number] if self.starting_offsets else 0)
         return map(_Lines, _chunks(calls, lambda call: len(call[1]) + 16, CHUNK_LETTERS))
 
-    def _groups(self, records: Iterable[Record]) -> Iterator[list[Pair]]:
+    def _groups(self, records: Iterable[Placed]) -> Iterator[list[Pair]]:
         grouping = self.job.grouping
 
-        def identity(record: Record) -> Any:
+        def identity(record: Placed) -> Any:
             return group_of(grouping, record[1][0]) if grouping else record[0]
 
         for _, group in groupby(self._without_samples(records), identity):
             yield list(map(itemgetter(1), group))
 
-    def _without_samples(self, records: Iterable[Record]) -> Iterator[Record]:
+    def _without_samples(self, records: Iterable[Placed]) -> Iterator[Placed]:
         """Each partition has checked its own types. The samples show whether they all agree."""
         schema = Schema(self.job.key_type, self.job.value_type)
         for record in records:

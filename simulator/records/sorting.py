@@ -11,10 +11,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from functools import partial
 from itertools import accumulate, chain, compress, count, islice, pairwise, repeat
-from operator import lt, ne, sub
+from operator import itemgetter, lt, ne, sub
 from typing import Any, NamedTuple
 
 from .schema import Schema, Sizes
+from .writables import Fields
 
 Refs = MutableSequence[Any]
 id_column = partial(array, "I")
@@ -121,16 +122,16 @@ class Sorter:
 
     def sorted(self, newest_first: bool = False) -> Groups:
         """Empty the sorter into groups in key order."""
-        ranks, groups = list(self._filed), list(self._filed.values())
-        self._filed.clear()
-        refs, bounds = self._new_refs(), id_column([0])
-        order = sorted(range(len(ranks)), key=ranks.__getitem__)
-        ranks = list(map(ranks.__getitem__, order))
-        for group in map(groups.__getitem__, order):
+        ranks, refs, bounds = list(self._filed), self._new_refs(), id_column([0])
+        if isinstance(self._schema.key, Fields) and self._schema.key.fields:
+            ranks.sort(key=itemgetter(0))  # Tuples are slow to compare, and this leaves few to compare.
+        ranks.sort()
+        for group in map(self._filed.pop, ranks):
             if newest_first:
                 group.reverse()
             refs += group
             bounds.append(len(refs))
+        self._filed.clear()  # Even when empty, a dict keeps its table.
         keys = [self._keys[rank] for rank in ranks] if self._keys else ranks
         return Groups(keys, bounds, refs, self._file_bytes)
 

@@ -124,7 +124,7 @@ class Integer(Writable):
 
     def sizes(self, items: Sequence[int]) -> Sequence[int]:
         with suppress(struct.error):
-            struct.pack(f"{len(items)}i", *items)
+            struct.Struct(f"{len(items)}i").pack(*items)
             return bytes([4]) * len(items)
         return [4 if -(2**31) <= item < 2**31 else 8 for item in items]
 

@@ -20,7 +20,7 @@ SummaryType = TypeVar("SummaryType", bound=e.Summary)
 class RecordSource(Protocol):
     def record(self, record: int) -> e.Record: ...
     def records(self, ids: Sequence[int]) -> e.RecordList: ...
-    def line(self, file: InputFile, offset: int) -> e.Line: ...
+    def line(self, file: InputFile, offset: int) -> e.InputLine: ...
     @property
     def times_combined(self) -> Sequence[int]: ...
 
@@ -95,7 +95,7 @@ class MapCalls(Calls[e.Mapped]):
     sizes: Sizes
     placement: Placement | None
 
-    def line(self, trace: RecordSource, call: int) -> e.Line | None:
+    def line(self, trace: RecordSource, call: int) -> e.InputLine | None:
         return trace.line(self.file, self.offsets[self.first_call + call]) if self.file else None
 
     def call_event(self, trace: RecordSource, call: int) -> e.Event:

@@ -45,7 +45,7 @@ def reduce_counts(
     return _counts(names, (groups, given, emitted), own)
 
 
-class Line(NamedTuple):
+class InputLine(NamedTuple):
     source: str
     offset: int
     text: str
@@ -61,7 +61,7 @@ class Record(NamedTuple):
     """The ids of the records that the combiner or reducer was given."""
     times_combined: int
     """The most combiner calls on any path from map output to here."""
-    line: Line | None
+    line: InputLine | None
     """What the mapper was reading, for map output."""
 
 
@@ -122,7 +122,7 @@ class Read(Event):
     """The mapper is called with a line."""
 
     kind = "read"
-    line: Line
+    line: InputLine
     user_counts: Mapping[str, int]
 
     @property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
@@ -82,7 +83,12 @@ class Progress:
 
 
 def _process_size() -> int:
-    return int(_library("psutil").Process().memory_info().rss)
+    return int(_process(os.getpid()).memory_info().rss)
+
+
+@cache
+def _process(pid: int) -> Any:
+    return _library("psutil").Process(pid)
 
 
 @cache

@@ -41,7 +41,7 @@ class Trace(OnDemand[e.Event]):
         self._makers = [entry for entry in entries if isinstance(entry, MapCalls | GroupCalls) and entry.ids]
         self._first_ids = [maker.ids.start for maker in self._makers]
         self._runs = [entry for entry in entries if isinstance(entry, GroupCalls)]
-        self._last_line: tuple[InputFile, e.Line] | None = None
+        self._last_line: tuple[InputFile, e.InputLine] | None = None
         self._last_positions: tuple[object, bytes] = None, b""
         self._numbers = range(self._steps[-1])
 
@@ -89,10 +89,10 @@ class Trace(OnDemand[e.Event]):
     def records(self, ids: Sequence[int]) -> e.RecordList:
         return _Records(self, ids)
 
-    def line(self, file: InputFile, offset: int) -> e.Line:
+    def line(self, file: InputFile, offset: int) -> e.InputLine:
         # Neighbouring records share a line, which may be long: decode it once.
         if not (self._last_line and self._last_line[0] is file and self._last_line[1].offset == offset):
-            self._last_line = file, e.Line(file.name, offset, line_at(file, offset))
+            self._last_line = file, e.InputLine(file.name, offset, line_at(file, offset))
         return self._last_line[1]
 
     @cached_property

@@ -6,9 +6,8 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
-from ..counters import COMBINE_INPUT_RECORDS, COMBINE_OUTPUT_RECORDS, MAP_OUTPUT_RECORDS
 from ..files.lines import Lines
 from ..files.parts import as_text
 from ..limits import Limits
@@ -24,6 +23,8 @@ from .progress import Progress
 from .queries import Entry, Trace
 
 TaskId = tuple[e.Side, int]
+Where = tuple[e.Phase | Literal["reduce"], int | None, int]
+"""The phase, spill and partition of a run."""
 
 
 class Recorder:
@@ -37,7 +38,7 @@ class Recorder:
         self.parts: list[list[Pair]] = []
         self.spills: list[list[e.SpillWritten]] = []
         self.progress = Progress(limits, input_bytes, self._to_need_less)
-        self._limits = limits
+        self._limits, self._records_to_reduce = limits, 0
 
     def note(self, event: e.Event) -> None:
         self._count(event.side, event.counts)
@@ -46,25 +47,24 @@ class Recorder:
         elif isinstance(event, e.SpillWritten):
             self.spills[-1].append(event)
         elif isinstance(event, e.ReduceStart) and event.task == 0:
-            self.progress.begin("Reducing", self._records_to_reduce())
+            self.progress.begin("Reducing", self._records_to_reduce)
+        elif isinstance(event, e.MapDone):
+            self._records_to_reduce += sum(segment.records for segment in event.segments)
         self.progress.advance()
 
     def watch(self, runner: Runner, batch: Batch) -> None:
         role = runner.role
         emitted = runner.emitted_in_run if role == "combiner" else runner.emitted
-        limit = self._map_limit if role == "mapper" else "records"
-        fix = "If it is stuck in a loop, fix that. If not, use less input." + self._to_need_less * (
-            role == "mapper"
-        )
+        limit, advice = (self._map_limit, self._to_need_less) if role == "mapper" else ("records", "")
+        fix = f"If it is stuck in a loop, fix that. If not, use less input.{advice}"
         self._limits.enforce(limit, emitted, f"Records emitted by the {role}", fix)
         self.progress.advance(0 if role == "combiner" else batch.chunk.weight(batch.calls))
 
     def collected(self, task: TaskId, batch: Batch, placement: Placement | None) -> Refs:
-        lines, size = len(batch.starts) * isinstance(batch.chunk, Lines), placement.size if placement else 0
-        counts = self._count(
-            "map", e.map_counts(lines, len(batch.keys), size, total_counts(batch.user_counts))
-        )
-        return self._keep_mapped(task, counts, batch, placement)
+        lines = len(batch.starts) if isinstance(batch.chunk, Lines) else 0
+        size = placement.size if placement else 0
+        counts = e.map_counts(lines, len(batch.keys), size, total_counts(batch.user_counts))
+        return self._keep_mapped(task, self._count("map", counts), batch, placement)
 
     def map_results(self, task: TaskId, batches: Iterable[Batch]) -> None:
         self.parts.append([])
@@ -72,23 +72,15 @@ class Recorder:
             self.collected(task, batch, None)
             self._add_output(batch.keys, batch.values)
 
-    def combined(
-        self,
-        task: TaskId,
-        groups: Groups,
-        emitted: Emitted,
-        phase: e.Phase,
-        spill: int | None,
-        partition: int,
-    ) -> Records:
+    def combined(self, task: TaskId, groups: Groups, emitted: Emitted, where: Where) -> Records:
         counts = e.combine_counts(len(groups.refs), len(emitted.keys), total_counts(emitted.user_counts))
-        refs = self._keep_run(task, self._count(task[0], counts), groups, emitted, phase, spill, partition)
+        refs = self._keep_run(task, self._count(task[0], counts), groups, emitted, where)
         return Records(emitted.keys, refs, emitted.file_bytes)
 
     def reduced(self, task: TaskId, groups: Groups, emitted: Emitted) -> None:
         amounts = len(groups.keys), len(groups.refs), len(emitted.keys)
         counts = self._count("reduce", e.reduce_counts(*amounts, total_counts(emitted.user_counts)))
-        self._keep_run(task, counts, groups, emitted, "reduce", None, task[1])
+        self._keep_run(task, counts, groups, emitted, ("reduce", None, task[1]))
         self.parts.append([])
         self._add_output(emitted.keys, emitted.values)
 
@@ -110,12 +102,6 @@ class Recorder:
             totals[name] += amount
         return counts
 
-    def _records_to_reduce(self) -> int:
-        counters = self.counters["map"]
-        return (
-            counters[MAP_OUTPUT_RECORDS] - counters[COMBINE_INPUT_RECORDS] + counters[COMBINE_OUTPUT_RECORDS]
-        )
-
     def _add_output(self, keys: list[Any], values: list[Any]) -> None:
         self.parts[-1] += zip(keys, values)
 
@@ -125,7 +111,7 @@ class Recorder:
         return batch.values
 
     def _keep_run(
-        self, task: TaskId, counts: Mapping[str, int], groups: Groups, emitted: Emitted, *where: Any
+        self, task: TaskId, counts: Mapping[str, int], groups: Groups, emitted: Emitted, where: Where
     ) -> Refs:
         return emitted.values
 
@@ -180,7 +166,7 @@ class TracingRecorder(Recorder):
         return id_column(ids)
 
     def _keep_run(
-        self, task: TaskId, counts: Mapping[str, int], groups: Groups, emitted: Emitted, *where: Any
+        self, task: TaskId, counts: Mapping[str, int], groups: Groups, emitted: Emitted, where: Where
     ) -> Refs:
         order: Sequence[int] = range(len(emitted.keys))
         if emitted.by_key:  # Ids go call by call, whatever the order in which the lines were printed.
@@ -201,7 +187,10 @@ class TracingRecorder(Recorder):
 
 
 def _sorted_by_call(emitted: Emitted, keys: list[Any]) -> tuple[Sequence[int], Emitted]:
-    """And each record's new place. One whose key is in no group, or in several, is for the whole run."""
+    """Sort a script's output by the group that has each record's key. Also give each one's new position.
+
+    A record whose key is in no group, or in several, comes last: it belongs to the run as a whole.
+    """
     calls: dict[str, int] = {}
     for call, text in enumerate(map(as_text, keys)):
         calls[text] = len(keys) if text in calls else call

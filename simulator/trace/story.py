@@ -11,7 +11,7 @@ from . import events as e
 from .columns import GroupCalls, MapCalls, RecordSource
 
 
-class Step(NamedTuple):
+class Stage(NamedTuple):
     """Some of the key's records going into a stage and coming out of it."""
 
     task: int
@@ -37,12 +37,12 @@ class Step(NamedTuple):
 class Story:
     """It is empty, and so false, if no record has the key."""
 
-    spills: list[Step] = field(default_factory=list)
-    merges: list[Step] = field(default_factory=list)
+    spills: list[Stage] = field(default_factory=list)
+    merges: list[Stage] = field(default_factory=list)
     """One for each map task that had several spills."""
-    shuffles: list[Step] = field(default_factory=list)
+    shuffles: list[Stage] = field(default_factory=list)
     """One for each reduce-side run of the combiner."""
-    reduces: list[Step] = field(default_factory=list)
+    reduces: list[Stage] = field(default_factory=list)
     mapped: dict[int, list[int]] = field(default_factory=dict)
     """For each map task, the ids of its mapper's records."""
     ids: set[int] = field(default_factory=set)
@@ -89,24 +89,24 @@ def tell(
             spill = entry.spill if isinstance(entry, e.SpillWritten) else None
             if ("map", entry.task, spill) not in combined:
                 for number, held in by_story(chain(*(segment.ids for segment in entry.segments))).items():
-                    steps = stories[number].merges if spill is None else stories[number].spills
-                    steps.append(Step(entry.task, spill, index, (), held))
+                    stages = stories[number].merges if spill is None else stories[number].spills
+                    stages.append(Stage(entry.task, spill, index, (), held))
 
 
 def _add_call(story: Story, run: GroupCalls, index: int, call: int, event: e.Call) -> None:
-    """A map-side step goes on through all partitions. On the reduce side, each run is a step."""
+    """A map-side stage goes on through all partitions. On the reduce side, each run is a stage."""
     ran, calls = run.summary, [event]
-    steps = {
+    stages = {
         "spill": story.spills,
         "merge": story.merges,
         "shuffle": story.shuffles,
         "reduce": story.reduces,
     }[ran.phase]
-    same_place = steps and (steps[-1].task, steps[-1].spill) == (ran.task, ran.spill)
-    if same_place and (ran.side == "map" or steps[-1].event >= index):
-        calls[:0] = steps.pop().calls
+    same_place = stages and (stages[-1].task, stages[-1].spill) == (ran.task, ran.spill)
+    if same_place and (ran.side == "map" or stages[-1].event >= index):
+        calls[:0] = stages.pop().calls
     outputs = run.outputs_of(call).stop - run.ids.start if run.shows_outputs else 0
-    steps.append(Step(ran.task, ran.spill, index + call + outputs, calls))
+    stages.append(Stage(ran.task, ran.spill, index + call + outputs, calls))
 
 
 def _calls_taking(run: GroupCalls, ids: Container[int]) -> Iterator[int]:

@@ -17,8 +17,9 @@ from ..records.writables import Unfit
 from .batches import END, Batch, Chunk
 from .mistakes import as_pair, as_pairs, diagnose, raised, refusing_returns
 from .runner import Place, Runner, Watch
+from .signatures import METHODS
 
-LARGEST_BATCH = 1024
+LARGEST_BATCH = 4096
 LESSON_RECORDS = 2000
 """Up to here, each record is checked as it is emitted, and a mapper does not run on past a spill."""
 LARGE_RECORD_BYTES, SMALLEST_RECORD_BYTES = 512, 16
@@ -86,15 +87,17 @@ class FunctionRunner(Runner):
                     batch, starts, keys, values, size, key_type, value_type = fresh
         except (Exception, SystemExit) as error:
             yield batch  # In Hadoop these records were already on their way, and might have failed first.
-            mistake = diagnose(
-                self.role, function, error, emitted, pair, self.where(chunk, batch.calls.stop - 1)
-            )
+            where = self.where(chunk, batch.calls.stop - 1)
+            mistake = diagnose(self.role, function, error, emitted, pair, where)
             raise mistake from mistake.__cause__
         if starts or keys or batch.user_counts:
             yield batch
 
     def _new_batch(self, chunk: Chunk, first_call: int) -> tuple[Batch, Any, Any, Any, int, Any, Any]:
-        """With its columns, its size, and the types of key and value that need no look of their own."""
+        """An empty batch, its three lists, the most records that it takes, and the trusted types.
+
+        `_gather` keeps these in local variables, which are the quickest to read.
+        """
         batch, is_lesson = Batch(chunk, first_call), self.emitted < LESSON_RECORDS
         # Batches grow slowly, so that a function with huge records meets the memory limit in time.
         size = min(LARGEST_BATCH, 16 + self.emitted // 4)
@@ -106,10 +109,8 @@ class FunctionRunner(Runner):
     def _admit_each(self, function: Callable[..., Any], batch: Batch) -> None:
         for at, (key, value) in enumerate(zip(batch.keys, batch.values)):
             try:
-                batch.keys[at], batch.values[at] = (
-                    self._types.admit("key", key),
-                    self._types.admit("value", value),
-                )
+                batch.keys[at] = self._types.admit("key", key)
+                batch.values[at] = self._types.admit("value", value)
             except TypeMismatch as mismatch:
                 where = self.where(batch.chunk, batch.call_of(at))
                 raise diagnose(self.role, function, mismatch, None, None, where) from None
@@ -143,9 +144,7 @@ class ClassRunner(FunctionRunner):
             self._in_context(getattr(self._instance, "setup", tuple))
         except (Exception, SystemExit) as error:
             raise raised(self.role, self.code, error, f"at the start of {place.name}") from error
-        self._function = refusing_returns(
-            getattr(self._instance, "map" if self.role == "mapper" else "reduce")
-        )
+        self._function = refusing_returns(getattr(self._instance, METHODS[self.role]))
 
     def finish(self) -> Iterator[Batch]:
         cleanup = getattr(self._instance, "cleanup", None)

@@ -20,3 +20,11 @@ def describe(difference: Difference, when: str = "", width: int = 40) -> str:
         now, then = labels_apart(got, expected, width)
     instead = f"{then} {when}" if when else f"should {verb} {then}"
     return f"{subject} {verb}s {now}, but {instead}"
+
+
+def in_short(difference: Difference) -> str:
+    """Such as "“the” is 3, not 6", for a sentence that lists several."""
+    key, (got, expected) = f"“{label(difference.key)}”", labels_apart(difference.got, difference.expected)
+    if not difference.got:
+        return f"{key} is missing, and should be {expected}"
+    return f"{key} is {got}, not {expected}" if difference.expected else f"{key} should not be there"

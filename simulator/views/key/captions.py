@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Literal
 
 from ...run import Run
-from ...trace.story import Step as Stage
+from ...trace.story import Stage
 from ..phrases import IN_SHUFFLE, OVERSIZE, counted, merge_rule, turns
 from .text import KeyText
 

@@ -10,8 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from ...records.copies import hashable
 from ...run import Run
-from ...trace.story import Step as Stage
-from ...trace.story import Story
+from ...trace.story import Stage, Story
 from ...verdict.loss import first_loss
 from ..keys import RunKeys
 from ..labels import label

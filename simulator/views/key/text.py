@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...records.copies import hashable
 from ...trace.events import Call
 from ...trace.queries import Trace
-from ...trace.story import Step as Stage
+from ...trace.story import Stage
 from ..labels import label
 from ..phrases import counted
 
