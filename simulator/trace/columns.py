@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -153,3 +153,8 @@ class GroupCalls(Calls[e.Ran]):
         if ran.phase == "reduce":
             return e.Reduce(*details)
         return e.Combine(*details, ran.phase, ran.spill, ran.partition)
+
+
+Entry = e.Event | MapCalls | GroupCalls
+Entries = Iterable[tuple[int, Entry]]
+"""Each with the index of its first event."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from .. import counters as c
+from ..records.copies import snapshots
 from ..wording import amount
+from .on_demand import OnDemand
 
 METADATA_BYTES = 16
 """What each record takes in the buffer, beside its key and value."""
@@ -65,18 +67,32 @@ class Record(NamedTuple):
     """What the mapper was reading, for map output."""
 
 
-class RecordList(Sequence[Record]):
+class RecordList(OnDemand[Record]):
     """Records that are built when they are asked for. Its columns are quicker to ask for."""
 
-    ids: Sequence[int]
+    def __init__(
+        self, ids: Sequence[int], build: Callable[[int], Record], keys: list[Any], values: list[Any]
+    ) -> None:
+        super().__init__(ids, build)
+        self.ids, self._keys, self._values = ids, keys, values
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, RecordList) and other._keys is self._keys:  # They are of one trace.
+            return list(self.ids) == list(other.ids)
+        return super().__eq__(other)
 
     @property
     def keys(self) -> list[Any]:
-        raise NotImplementedError
+        return self._of(self._keys)
 
     @property
     def values(self) -> list[Any]:
-        raise NotImplementedError
+        return self._of(self._values)
+
+    def _of(self, column: list[Any]) -> list[Any]:
+        ids = self.ids
+        in_a_row = isinstance(ids, range) and ids.step == 1
+        return snapshots(column[ids[0] : ids[-1] + 1] if in_a_row and ids else [column[at] for at in ids])
 
 
 class Segment(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import events as e
-from .columns import GroupCalls, MapCalls, RecordSource
+from .columns import Entries, GroupCalls, MapCalls, RecordSource
 
 NAMES = ("kind", "side", "phase", "reason", "source")
 NUMBERS = ("task", "spill", "partition", "record", "times_combined", "records_in", "records_out")
@@ -24,12 +24,7 @@ ORDER = (
 BLANK = -1
 
 
-def trace_frame(
-    trace: RecordSource,
-    entries: Iterable[tuple[int, e.Event | MapCalls | GroupCalls]],
-    size: int,
-    records: e.RecordList,
-) -> pd.DataFrame:
+def trace_frame(trace: RecordSource, entries: Entries, size: int, records: e.RecordList) -> pd.DataFrame:
     """One row for each event. A column is empty in the rows that it does not apply to."""
     rows = _Rows(trace, size, records)
     for step, entry in entries:
@@ -82,10 +77,8 @@ class _Rows:
 
     def _add_run(self, entry: GroupCalls, calls: NDArray[Any], starts: NDArray[Any]) -> None:
         ran, bounds = entry.summary, np.asarray(entry.bounds)
-        emitted, keys = (
-            np.diff(starts, append=len(entry.ids)),
-            self._keys[np.asarray(ran.inputs, int)[bounds[:-1]]],
-        )
+        emitted = np.diff(starts, append=len(entry.ids))
+        keys = self._keys[np.asarray(ran.inputs, int)[bounds[:-1]]]
         self.put(calls, kind=e.Reduce.kind, records_in=len(ran.inputs), records_out=emitted)
         self.put(calls[: ran.calls], key=keys, records_in=np.diff(bounds))
         if ran.phase != "reduce":

@@ -15,16 +15,15 @@ from typing import TYPE_CHECKING, Any
 from ..errors import LimitExceeded
 from ..files.inputs import InputFile
 from ..files.lines import line_at
-from ..records.copies import hashable, snapshot, snapshots
+from ..records.copies import hashable, snapshot
 from . import events as e
-from .columns import Calls, GroupCalls, MapCalls
+from .columns import Calls, Entry, GroupCalls, MapCalls
 from .on_demand import OnDemand
 from .story import Story, tell
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Entry = e.Event | MapCalls | GroupCalls
 FRAME_ROWS = 3_000_000
 """With the trace itself, about what fits in 1 GB."""
 OTHER_KEY = 255
@@ -87,7 +86,7 @@ class Trace(OnDemand[e.Event]):
         return e.Record(record, key, value, parents, self.times_combined[record], line)
 
     def records(self, ids: Sequence[int]) -> e.RecordList:
-        return _Records(self, ids)
+        return e.RecordList(ids, self.record, self._keys, self._values)
 
     def line(self, file: InputFile, offset: int) -> e.InputLine:
         # Neighbouring records share a line, which may be long: decode it once.
@@ -197,27 +196,3 @@ class Trace(OnDemand[e.Event]):
 
     def _maker(self, record: int) -> MapCalls | GroupCalls:
         return self._makers[bisect_right(self._first_ids, record) - 1]
-
-
-class _Records(OnDemand[e.Record], e.RecordList):
-    def __init__(self, trace: Trace, ids: Sequence[int]) -> None:
-        super().__init__(ids, trace.record)
-        self._trace, self.ids = trace, ids
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, _Records) and other._trace is self._trace:
-            return list(self.ids) == list(other.ids)
-        return super().__eq__(other)
-
-    @property
-    def keys(self) -> list[Any]:
-        return self._of(self._trace._keys)
-
-    @property
-    def values(self) -> list[Any]:
-        return self._of(self._trace._values)
-
-    def _of(self, column: list[Any]) -> list[Any]:
-        ids = self.ids
-        in_a_row = isinstance(ids, range) and ids.step == 1
-        return snapshots(column[ids[0] : ids[-1] + 1] if in_a_row and ids else [column[at] for at in ids])

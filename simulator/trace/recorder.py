@@ -17,10 +17,10 @@ from ..records.sorting import Groups, Records, Refs, Sorter, id_column, new_sort
 from ..usercode.batches import Batch, Emitted, Pair, UserCounts, total_counts
 from ..usercode.runner import Runner
 from . import events as e
-from .columns import GroupCalls, MapCalls
+from .columns import Entry, GroupCalls, MapCalls
 from .columns import Placement as Placement
 from .progress import Progress
-from .queries import Entry, Trace
+from .queries import Trace
 
 TaskId = tuple[e.Side, int]
 Where = tuple[e.Phase | Literal["reduce"], int | None, int]
@@ -175,7 +175,8 @@ class TracingRecorder(Recorder):
         if starts[whole_run:] and starts[-1] == len(emitted.keys) and not emitted.user_counts.get(whole_run):
             starts = starts[:-1]  # Nothing happened at the end of the run.
         ids = self._register(emitted.keys, emitted.values)
-        summary = e.Ran(*task, counts, ids, groups.refs, len(groups.keys), *where)
+        phase, spill, partition = where
+        summary = e.Ran(*task, counts, ids, groups.refs, len(groups.keys), phase, spill, partition)
         self._entries.append(GroupCalls(summary, starts, emitted.user_counts, groups.bounds))
         return id_column([ids.start + place for place in order])
 

@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from . import events as e
-from .columns import GroupCalls, MapCalls, RecordSource
+from .columns import Entries, GroupCalls, MapCalls, RecordSource
 
 
 class Stage(NamedTuple):
@@ -52,10 +52,8 @@ class Story:
         return bool(self.ids)
 
 
-def tell(
-    trace: RecordSource, entries: Iterable[tuple[int, e.Event | MapCalls | GroupCalls]], stories: list[Story]
-) -> None:
-    """Fill in stories that have only their `ids`, all in one pass. Each entry has its first event's index."""
+def tell(trace: RecordSource, entries: Entries, stories: list[Story]) -> None:
+    """Fill in stories that have only their `ids`, all in one pass."""
     part_of: dict[int, tuple[int, ...]] = {}
     for number, story in enumerate(stories):
         shared = {record: (*part_of[record], number) for record in part_of.keys() & story.ids}
