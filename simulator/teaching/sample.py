@@ -21,7 +21,7 @@ from ..engine.ring import METADATA_BYTES, SAFETY_GAP
 from ..engine.splits import Split, cut_splits, read_lines
 from ..errors import SimulatorError
 from ..files.inputs import InputFile, Inputs, load
-from ..files.lines import next_line, split_lines
+from ..files.lines import split_lines
 from ..job import Job, Pair, pass_through
 from ..limits import DEFAULT_LIMITS
 from ..records.copies import hashable
@@ -35,7 +35,7 @@ MOST_LINES, MOST_LINES_FOR_SCRIPTS = 150, 4
 """How many lines are given to the mapper one by one. For a script, each starts a process."""
 ENOUGH_LINES, ENOUGH_LINES_FOR_SCRIPTS = 20, 2
 """If fewer of those emit anything, the whole input is searched for lines that do."""
-MOST_WORDS, MOST_REPEATED_BYTES = 30, 7_000_000
+MOST_HEADER_LINES, MOST_WORDS, MOST_REPEATED_BYTES = 3, 30, 7_000_000
 UNNAMED = InputFile("", b"")
 
 
@@ -218,11 +218,13 @@ def _minds_names(job: Job, files: Sequence[Text]) -> bool:
 
 
 def _under_header(job: Job, lines: Text) -> Text:
-    """A first line that emits nothing stays first, since the mapper may count on that."""
-    if len(lines) < 2 or _one_by_one(job, lines[:1]):
-        return lines
-    file = replace(lines[0].file, data=f"{lines[0].text}\n".encode())
-    return tuple(InputLine(line.text, file) for line in lines[1:])
+    """First lines that emit nothing, such as a title and a header, stay first: the mapper may count on it."""
+    header = lines[0].file
+    for number, line in enumerate(lines[: MOST_HEADER_LINES + 1]):
+        if number in (MOST_HEADER_LINES, len(lines) - 1) or _one_by_one(job, [InputLine(line.text, header)]):
+            break
+        header = replace(header, data=header.data + f"{line.text}\n".encode())
+    return tuple(InputLine(line.text, header) for line in lines[number:])
 
 
 def _in_one_run(job: Job, lines: Sequence[InputLine]) -> dict[InputLine, list[Pair]]:
@@ -255,8 +257,8 @@ def _by_halves(job: Job, stretch: InputLine) -> Iterator[tuple[InputLine, list[P
 def _all_lines(source: InputFile, sampled: Text) -> InputLine:
     """A whole file as one stretch, under the same header and name as its sampled lines."""
     file = sampled[0].file
-    text = source.data[next_line(source, 0) if file.data else 0 :].decode("utf-8-sig")
-    return InputLine("\n".join(split_lines(text)), file)
+    lines = split_lines(source.data.decode("utf-8-sig"))
+    return InputLine("\n".join(lines[file.data.count(b"\n") :]), file)
 
 
 def _first_words(line: InputLine) -> InputLine:

@@ -285,3 +285,12 @@ def test_a_sum_always_passes_and_the_first_value_fails_just_when_values_differ(r
     assert check_job(Job(sales, total), lines, config=TWO, thorough=False)
     differ = max(Counter(key for key, _ in set(rows)).values()) > 1
     assert check_job(Job(sales, first), lines).ok != differ
+
+
+def test_a_title_and_a_header_both_stay_first():
+    def rows(offset, line):
+        return sales(offset, line) if offset > len("March\nitem\tamount") else ()
+
+    assert check_job(Job(rows, total, total), "March\n" + HEADED, thorough=False)
+    case = check_job(Job(rows, first), "March\n" + HEADED).counterexample
+    assert case.inputs[0].startswith("March\nitem\tamount\n")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, cycle, product, takewhile
+from itertools import chain, cycle, product
 from operator import attrgetter
 from random import Random
 
@@ -16,7 +16,7 @@ from ...job import Pair
 from ...run import Run
 from ...simulation import simulate
 from ...verdict.answers import Difference
-from ..sample import InputLine, Sample, as_inputs, emitted, take_sample
+from ..sample import InputLine, Sample, as_inputs, take_sample
 
 Lines = list[InputLine]
 
@@ -36,14 +36,11 @@ def hidden_runs(run: Run) -> Iterator[tuple[str, Run]]:
 
 def _inputs(run: Run) -> Iterator[tuple[str, list[str | InputFile]]]:
     sample, random = take_sample(run.job, run.inputs, keep_names=True), Random(0)
-
-    # The sample keeps only one line first, but a header may stand under a title.
-    heads = [list(takewhile(lambda line: not emitted(run.job, [line]), lines[:3])) for lines in sample.given]
-    given = [line for head, lines in zip(heads, sample.given) for line in lines[len(head) :]]
+    given = list(chain(*sample.given))
 
     def in_files(lines: Lines, reverse: bool = False) -> list[str | InputFile]:
         by_file = attrgetter("file.name", "file.data")
-        return as_inputs([sorted(chain(*heads, lines), key=by_file, reverse=reverse)])
+        return as_inputs([sorted(lines, key=by_file, reverse=reverse)])
 
     def shuffled(lines: Lines) -> list[str | InputFile]:
         return in_files(random.sample(lines, len(lines)))
