@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -36,10 +36,7 @@ MEANINGS = {
     c.MERGED_MAP_OUTPUTS: "Fetched map outputs that reduce tasks merged.",
 }
 OWN_MEANING = "Your own counter, raised by increment_counter."
-MOST_TERMS = 6
 MOST_ROWS = 50
-
-Term = tuple[int, str]
 
 
 class CounterTable:
@@ -91,86 +88,58 @@ def explain_counters(run: Run, counters: str | Iterable[str] | None = None) -> C
 
 
 def _arithmetic(run: Run) -> dict[str, str]:
-    counters, maps = run.counters, amount(len(run.spills), "map task")
+    counters, maps, reducers = run.counters, len(run.spills), run.config.reducers
     lines, pairs = counters[c.MAP_INPUT_RECORDS], counters[c.MAP_OUTPUT_RECORDS]
     arithmetic = {
-        c.MAP_INPUT_RECORDS: f"{amount(lines, 'line')} from {amount(len(run.inputs), 'file')}, in {maps}",
+        c.MAP_INPUT_RECORDS: f"{amount(lines, 'line')} from {amount(len(run.inputs), 'file')}",
         c.MAP_OUTPUT_RECORDS: _rate(lines, "line", pairs, "pair"),
-        c.SPLIT_BYTES: _rate(len(run.spills), "map task", counters[c.SPLIT_BYTES], "byte"),
+        c.SPLIT_BYTES: _rate(maps, "map task", counters[c.SPLIT_BYTES], "byte"),
         c.FAILED_SHUFFLES: "0: no fetch fails in a simulation",
     }
-    if run.config.reducers == 0:
+    if reducers == 0:
         nothing = "0: with no reducers, nothing is spilled or fetched"
         return arithmetic | {c.SPILLED_RECORDS: nothing, c.MERGED_MAP_OUTPUTS: nothing}
-    return arithmetic | _map_side(run) | _reduce_side(run)
-
-
-def _map_side(run: Run) -> dict[str, str]:
-    counters, map_side, reduce_side = run.counters, run.counters.map_side, run.counters.reduce_side
+    map_side, stored = counters.map_side, counters[c.MATERIALIZED_BYTES]
     spills = [spill for task in run.spills for spill in task]
     combined = [spill for spill in spills if spill.reason != "oversize record"]
-    pairs, written = counters[c.MAP_OUTPUT_RECORDS], sum(spill.output_records for spill in spills)
-
-    def rounds(name: str, in_spills: int, again: str) -> str:
-        if run.job.combiner is None:
-            return "0: the job has no combiner"
-        later = [(map_side[name] - in_spills, "the merge"), (reduce_side[name], "the shuffle")]
-        return _sum([(in_spills, "in spills"), *((n, f"{again}in {place}") for n, place in later if n)])
-
-    arithmetic = {
-        c.MAP_OUTPUT_BYTES: _rate(pairs, "pair", counters[c.MAP_OUTPUT_BYTES], "byte"),
-        c.MATERIALIZED_BYTES: _materialized(run),
-        c.COMBINE_INPUT_RECORDS: rounds(
-            c.COMBINE_INPUT_RECORDS, sum(spill.input_records for spill in combined), "more "
-        ),
-        c.COMBINE_OUTPUT_RECORDS: rounds(
-            c.COMBINE_OUTPUT_RECORDS, sum(spill.output_records for spill in combined), ""
-        ),
-        c.SPILLED_RECORDS: _sum(
-            [
-                (written, "written to spills"),
-                (map_side[c.SPILLED_RECORDS] - written, "written by merges"),
-                (reduce_side[c.SPILLED_RECORDS], "read by reduce tasks"),
-            ]
-        ),
-    }
-    if 1 < len(spills) <= MOST_TERMS:
-        taken = " + ".join(f"{spill.input_records:,}" for spill in spills)
-        arithmetic[c.MAP_OUTPUT_RECORDS] = f"{taken} taken by the spills = {pairs:,}"
-    return arithmetic
-
-
-def _materialized(run: Run) -> str:
-    map_side, segments = run.counters.map_side, len(run.spills) * run.config.reducers
-    framing = segments * EMPTY_SEGMENT_BYTES
-    stored, emitted = map_side[c.MATERIALIZED_BYTES] - framing, map_side[c.MAP_OUTPUT_BYTES]
-    if run.job.combiner is None:
-        terms = [(emitted, "of map output"), (stored - emitted, "for the lengths of keys and values")]
-    else:
-        saved = map_side[c.COMBINE_INPUT_RECORDS] - map_side[c.COMBINE_OUTPUT_RECORDS]
-        terms = [(stored, f"for {amount(map_side[c.MAP_OUTPUT_RECORDS] - saved, 'record')}")]
-    return _sum([*terms, (framing, "for end markers and checksums")])
-
-
-def _reduce_side(run: Run) -> dict[str, str]:
-    counters, maps, reducers = run.counters, len(run.spills), run.config.reducers
+    taken, given = sum(s.input_records for s in combined), sum(s.output_records for s in combined)
+    written, framing = sum(spill.output_records for spill in spills), maps * reducers * EMPTY_SEGMENT_BYTES
+    kept = pairs - map_side[c.COMBINE_INPUT_RECORDS] + map_side[c.COMBINE_OUTPUT_RECORDS]
     groups, values = counters[c.REDUCE_INPUT_GROUPS], counters[c.REDUCE_INPUT_RECORDS]
     fetches = f"{amount(maps, 'map task')} × {amount(reducers, 'reduce task')} = {maps * reducers:,}"
-    arrived = f"{counters[c.MAP_OUTPUT_RECORDS]:,} from the mapper"
+    arrived = f"{pairs:,} from the mapper"
     if run.job.combiner:
         arrived += f" − {counters[c.COMBINE_INPUT_RECORDS]:,} into the combiner"
         arrived += f" + {counters[c.COMBINE_OUTPUT_RECORDS]:,} out of it"
-    return {
+    return arithmetic | {
+        c.MAP_OUTPUT_BYTES: _rate(pairs, "pair", counters[c.MAP_OUTPUT_BYTES], "byte"),
+        c.MATERIALIZED_BYTES: _sum(
+            (stored - framing, f"for {amount(kept, 'record')}"), (framing, "for end markers and checksums")
+        ),
+        c.COMBINE_INPUT_RECORDS: _rounds(run, c.COMBINE_INPUT_RECORDS, taken, "more in"),
+        c.COMBINE_OUTPUT_RECORDS: _rounds(run, c.COMBINE_OUTPUT_RECORDS, given, "in"),
         c.REDUCE_INPUT_GROUPS: f"{amount(groups, 'call')}, sharing {amount(values, 'value')}",
-        c.SHUFFLE_BYTES: _sum([(counters[c.MATERIALIZED_BYTES], "materialized, each fetched once")]),
+        c.SHUFFLE_BYTES: _sum((stored, "materialized, each fetched once")),
         c.REDUCE_INPUT_RECORDS: f"{arrived} = {values:,}",
         c.REDUCE_OUTPUT_RECORDS: _rate(groups, "call", counters[c.REDUCE_OUTPUT_RECORDS], "pair"),
+        c.SPILLED_RECORDS: _sum(
+            (written, "written to spills"),
+            (map_side[c.SPILLED_RECORDS] - written, "written by merges"),
+            (counters.reduce_side[c.SPILLED_RECORDS], "read by reduce tasks"),
+        ),
         c.SHUFFLED_MAPS: fetches,
         c.MERGED_MAP_OUTPUTS: fetches,
     }
 
 
-def _sum(terms: Sequence[Term]) -> str:
+def _rounds(run: Run, name: str, in_spills: int, again: str) -> str:
+    if run.job.combiner is None:
+        return "0: the job has no combiner"
+    later = {"merge": run.counters.map_side[name] - in_spills, "shuffle": run.counters.reduce_side[name]}
+    return _sum((in_spills, "in spills"), *((n, f"{again} the {place}") for place, n in later.items() if n))
+
+
+def _sum(*terms: tuple[int, str]) -> str:
     return " + ".join(f"{n:,} {what}" for n, what in terms) + f" = {sum(n for n, _ in terms):,}"
 
 

@@ -80,7 +80,7 @@ def test_cells_with_no_number(empty, bar):
 
 
 def test_a_gap_that_could_be_in_either_column_is_refused():
-    with pytest.raises(SimulatorError, match="Put a dash"):
+    with pytest.raises(SimulatorError, match="a dash in each empty cell"):
         read_counters("Map output records    48    48\nCombine input records       48")
 
 
@@ -129,7 +129,7 @@ def test_grep_keeps_each_jobs_id():
 
 
 @pytest.mark.parametrize("prefix", ["{}.log:", "logs/{}:41:"])
-@pytest.mark.parametrize("shape", ["Hadoop 1", "Hadoop 3"])
+@pytest.mark.parametrize("shape", ["Hadoop 1", "Hadoop 3", "bare rows"])
 def test_grep_over_several_files(prefix, shape):
     logs = {"plain": SHAPES[shape](PLAIN), "combined": SHAPES[shape](COMBINED)}
     text = "".join(grep(logs[f], name.lower(), prefix=prefix.format(f)) for name in NAMES for f in logs)
@@ -137,10 +137,13 @@ def test_grep_over_several_files(prefix, shape):
     assert dump == [PLAIN, COMBINED] and "combined" in dump[1].label
 
 
-def test_grep_drops_the_headings_of_tasks():
+def test_tasks_whose_headings_grep_dropped_are_refused():
     order = "Map input", "Map output", "Combine input", "Reduce input", "Spilled"
     total = {name: SUMS[name] for start in order for name in SUMS if name.startswith(start)}
-    assert read_counters(grep((TASKS + modern(total)) * 2, "records")) == [total, total]
+    log = (TASKS + modern(total)) * 2
+    with pytest.raises(SimulatorError, match="Paste the headings too"):
+        read_counters(grep(log, "records"))
+    assert read_counters(grep(log, "records", "counters")) == [total, total]
 
 
 @pytest.mark.parametrize("spelling", ["Map input records", "map input records", "MAP_INPUT_RECORDS"])

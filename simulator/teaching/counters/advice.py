@@ -20,19 +20,14 @@ def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool
     if c.SPILLED_RECORDS in job and (reduced := job.get(c.REDUCE_INPUT_RECORDS)) is not None:
         extra, enough = job[c.SPILLED_RECORDS] - 2 * reduced, WORTH_SAVING * emitted
         prefix = "" if hadoop_1 else "mapreduce.task."
-        merging = f"A larger {prefix}io.sort.factor, or more memory for the reducers."
         if combined and emitted - reduced < emitted / 20:
             said.append("The job without its combiner, which removes under 5% of the records but takes time.")
         if (extra if rewritten_by_maps is None else rewritten_by_maps) >= enough:
             doubt = " It helps only if it was the maps that merged." if rewritten_by_maps is None else ""
             said.append(_buffer_advice(job, f"{prefix}io.sort.mb", hadoop_1) + doubt)
-        if rewritten_by_maps == 0 and extra >= enough:
-            said.append(f"{merging} The maps wrote each record once, so a larger buffer would not help.")
-        elif combined == 0 and extra - emitted >= enough:
-            said.append(
-                f"{merging} Past 3 times the map output, one merge of each map's spills no longer "
-                "accounts for it."
-            )
+        # One merge of each map's spills writes no more than the map output.
+        if (rewritten_by_maps == 0 and extra >= enough) or (combined == 0 and extra - emitted >= enough):
+            said.append(f"A larger {prefix}io.sort.factor, or more memory for the reducers, to merge less.")
         said = said or ["These counters point to no setting that is worth changing."]
     return said
 
@@ -47,11 +42,10 @@ def _buffer_advice(job: Mapping[str, int], buffer: str, hadoop_1: bool) -> str:
         also = f" with io.sort.record.percent at {share} (the default is 0.05)"
     needed = ceil(room / (maps or 1) / DEFAULT_CONFIG.spill_percent / MIB)
     if size > 0 and needed <= DEFAULT_MIB:
-        return (
-            f"Look for a setting that makes maps spill early{', or for uneven splits' if maps > 1 else ''}. "
-            f"{'An average' if maps else 'Any'} map's output "
-            f"fits in {needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default."
+        fits = (
+            f"An average map's output fits in {needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default."
         )
+        return f"Look for a setting that was lowered, or for uneven splits. {fits}"
     if size > 0 and maps and needed > LARGEST_MIB:
         return "Smaller splits, for more maps. An average map's output fits in no buffer that Hadoop allows."
     figure = f" An average map needs {needed:,} MiB{also}." if size > 0 and maps else ""
@@ -65,10 +59,8 @@ def _buffer_advice(job: Mapping[str, int], buffer: str, hadoop_1: bool) -> str:
 def _finished_maps(job: Mapping[str, int]) -> int:
     """Each reducer fetches once from each. That is surer, since a killed map may never have begun."""
     maps, reducers = (
-        job.get(f"Launched {side} tasks", 0)
-        - job.get(f"Killed {side} tasks", 0)
-        - job.get(f"Failed {side} tasks", 0)
-        for side in ("map", "reduce")
+        job.get(f"Launched {tasks}", 0) - job.get(f"Killed {tasks}", 0) - job.get(f"Failed {tasks}", 0)
+        for tasks in ("map tasks", "reduce tasks")
     )
     fetches = job.get(c.SHUFFLED_MAPS, 0)
     launched = job.get("Launched map tasks", fetches)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 SUCCEEDED = r"job_\w+ completed successfully|finalapplicationstatus=succeeded"
 FAILED = (
@@ -27,14 +26,12 @@ ERROR = r"(?!.*(?:\bINFO\b|\bWARN\b|job failed!|command failed!))(\w.{0,250})"
 @dataclass(eq=False)
 class JobLog:
     id: str = ""
+    label: str = ""
+    """The heading of its column, or the name of its file."""
     lines: list[str] = field(default_factory=list)
 
     def shows(self, pattern: str) -> bool:
-        return bool(re.search(pattern, self._lower_case))
-
-    @cached_property
-    def _lower_case(self) -> str:
-        return "\n".join(self.lines).lower()
+        return bool(re.search(pattern, "\n".join(self.lines).lower()))
 
     @property
     def failed(self) -> bool:
@@ -44,7 +41,7 @@ class JobLog:
     @property
     def error(self) -> str:
         """The task that ended the job comes before others, which may have failed once and then finished."""
-        named = re.search(r"task failed task(\w+)", self._lower_case)
+        named = re.search(r"task failed task(\w+)", "\n".join(self.lines).lower())
         for before in BEFORE_AN_ERROR:
             pattern = before.format(task=named[1] if named else "") + ERROR
             if found := re.search(pattern, "\n".join(self.lines), re.IGNORECASE | re.MULTILINE):

@@ -32,8 +32,7 @@ DISPLAY_NAMES |= {
 
 _BY_SPELLING = {spelling.lower(): name for enum, name in DISPLAY_NAMES.items() for spelling in (enum, name)}
 _NAMES = "|".join(re.escape(spelling).replace(r"\ ", " +") for spelling in _BY_SPELLING)
-KNOWN_NAME = re.compile(rf"(?<![\w-])(?=[a-z]{{2}})({_NAMES})(?!\w)")
-"""For text in lower case: ignoring case is several times slower."""
+KNOWN_NAME = re.compile(rf"(?<![\w-])(?=[a-z]{{2}})({_NAMES})(?!\w)", re.IGNORECASE | re.ASCII)
 
 
 def display_name(spelling: str) -> str | None:
