@@ -11,10 +11,8 @@ from typing import Any, NamedTuple
 from ...errors import SimulatorError
 from ...files.inputs import InputFile
 from ...files.table_rows import find_header, first_row
-from ...files.tables import loosely
 from ...wording import brief
-from .class_files import full_rows
-from .class_list import IDS, headed, joined, name_headers
+from .class_files import IDS, column, headed, joined, name_headers, rows_of
 from .problems import plain_seed
 
 QUESTIONS = {
@@ -29,9 +27,7 @@ QUESTIONS = {
 }
 """In the homework's order, each with words that a form's version of it is likely to have."""
 NOT_ANSWERS = re.compile(r"^(points|feedback) - |(\[|: )(score|feedback)\]?$", re.IGNORECASE)
-ASKS_WHO = re.compile(
-    r"\bseed\b|homework\(|\b(your|student)\b.*\b(id|number|\w*name|e-?mail)\b", re.IGNORECASE
-)
+ASKS_WHO = re.compile(r"(?i)\bseed\b|homework\(|\b(your|student)\b.*\b(id|number|\w*name|e-?mail)\b")
 MARKUP = re.compile(r"</?(p|br|div|span)\b[^>]*>|^(-|<Unanswered>)$")
 WHEN = "attempt", "timestamp", "completiontime", "(submitted|started)(at|on)?", "(submission)?(date|time)"
 DATES = ["%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%d %B %Y", "%B %d %Y", "%d %b %Y"]
@@ -42,9 +38,7 @@ ZONE = re.compile(r"(?:(?<=:\d\d)|(?<=[AP]M))(?:\.\d+)? ?((?:Z|UTC|[A-Z]{2,3}T)?
 class Submission(NamedTuple):
     row: int
     cells: Mapping[str, str]
-    """By header."""
     answers: Mapping[str, str]
-    """By question."""
     names: list[str]
     """What each of the sheet's `student_columns` holds, as a seed."""
 
@@ -52,33 +46,21 @@ class Submission(NamedTuple):
 class AnswerSheet:
     def __init__(self, file: InputFile, chosen: Mapping[str, str]) -> None:
         """`chosen` has the headers of any questions that the instructor pointed out."""
-        self.name, first = file.name, first_row(file)
-        if not (table := find_header(file, first.__eq__)):
-            raise SimulatorError(f"{file.name} holds no table. It needs a header row, and answers below.")
-        rows = {row: dict(_labelled(first, cells)) for row, cells in full_rows(table)}
-        if not rows:
-            raise SimulatorError(f"{file.name} has a header, but no answers below it.")
+        if not chosen.keys() <= QUESTIONS.keys():
+            raise SimulatorError(f"--question takes NAME=HEADER, and NAME is one of {', '.join(QUESTIONS)}.")
+        table = find_header(file, first_row(file).__eq__)
+        if not table or not (rows := {row: dict(_labelled(cells)) for row, cells in rows_of(table).items()}):
+            raise SimulatorError(f"{file.name} holds no table of answers. It needs a header, and rows below.")
         headers = dict.fromkeys(header for cells in rows.values() for header in cells)
-        self.headers = [header for header in headers if not NOT_ANSWERS.search(header)]
-        self.questions = self._questions({name: self.header(text) for name, text in chosen.items()})
-        if twice := [header for header in self.questions.values() if first.count(header) > 1]:
-            raise SimulatorError(f"{file.name} has two columns called {brief(twice[0])}. Rename one.")
+        self.name, self.headers = file.name, [header for header in headers if not NOT_ANSWERS.search(header)]
+        self.questions = self._questions({n: column(self.headers, chosen[n], file.name) for n in chosen})
+        for header in set(self.questions.values()).intersection(table.names):
+            column(table.names, header, file.name)  # It refuses a header that comes twice.
         self.student_columns, self.submissions = self._student_columns(), []
         for row, cells in rows.items():
             answers = {name: cells.get(header, "") for name, header in self.questions.items()}
-            names = [plain_seed(joined(cells, column)) for column in self.student_columns]
+            names = [plain_seed(joined(cells, headers)) for headers in self.student_columns]
             self.submissions.append(Submission(row, cells, answers, names))
-
-    def header(self, text: str) -> str:
-        """The header that is this text or, failing that, the only one that holds it."""
-        holding = [header for header in self.headers if loosely(text) in loosely(header)]
-        found = [header for header in holding if loosely(header) == loosely(text)] or holding
-        if len(found) != 1:
-            raise SimulatorError(
-                f"{self.name} has {'several columns' if found else 'no column'} with {brief(text)} in the "
-                f"header. Choose from: {', '.join(map(brief, found or self.headers))}."
-            )
-        return found[0]
 
     def _student_columns(self) -> list[list[str]]:
         """The ways to tell who answered, best first: what the form asked for, then what it recorded."""
@@ -92,40 +74,31 @@ class AnswerSheet:
         """None unless one is the latest under every form of date that reads them all."""
         found: set[int] = set()
         for header in headed(self.headers, *WHEN)[:1]:
-            cells = [one.cells[header] for one in submissions]
-            for order in _readings(cells, are_numbers=loosely(header) == "attempt"):
+            for order in _readings([one.cells[header] for one in submissions]):
                 found.update(at for at, moment in enumerate(order) if moment == max(order))
         return submissions[found.pop()] if len(found) == 1 else None
 
     def _questions(self, chosen: Mapping[str, str]) -> dict[str, str]:
         free = [header for header in self.headers if header not in chosen.values()]
         found = {name: [header for header in free if _question_in(header) == name] for name in QUESTIONS}
-        # Numbers show the questions only if the form has the homework's eight and no other.
-        numbered = headed(free, r"(response|answer)\d+", r"question\d+response") or headed(
-            free, r"(q|question)?\d+"
-        )
-        if not any(found.values()) and not chosen and len(numbered) == len(QUESTIONS):
-            return dict(zip(QUESTIONS, sorted(numbered, key=lambda header: int(re.sub(r"\D", "", header)))))
         found |= {name: [header] for name, header in chosen.items()}
+        numbered = headed(free, r"(response|answer)\d+|question\d+response")
+        numbered = numbered or headed(free, r"(q|question)?\d+")
+        # Numbers show the questions only if the form has the homework's eight and no other.
+        if not any(found.values()) and len(numbered) == len(QUESTIONS):
+            return dict(zip(QUESTIONS, sorted(numbered, key=lambda header: int(re.sub(r"\D", "", header)))))
         for name, headers in found.items():
-            if len(headers) > 1:
+            if len(headers) > 1 or not any(found.values()):
                 raise SimulatorError(
-                    f"Both {brief(headers[0])} and {brief(headers[1])} in {self.name} could be the question "
-                    f'{name}. Choose with --question {name}="HEADER".'
+                    f"Cannot tell which column of {self.name} is the question {name}. Choose with --question "
+                    f'{name}="HEADER" from: {", ".join(map(brief, headers or self.headers))}.'
                 )
-        if not any(found.values()):
-            raise SimulatorError(
-                f"No column of {self.name} is headed with a question's name or text. Its header seems to be: "
-                f'{", ".join(map(brief, self.headers))}. Point each out, as in --question spills="HEADER".'
-            )
         return {name: headers[0] for name, headers in found.items() if headers}
 
 
-def _labelled(headers: list[str], cells: list[str]) -> Iterator[tuple[str, str]]:
+def _labelled(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Moodle and Blackboard put a question's text in a cell, "Question 1", beside its "Answer 1"."""
-    row = {
-        header: html.unescape(MARKUP.sub(" ", cell.strip())).strip() for header, cell in zip(headers, cells)
-    }
+    row = {header: html.unescape(MARKUP.sub(" ", cell)).strip() for header, cell in cells.items()}
     for header, cell in row.items():
         number = re.fullmatch(r"(?:Response|Answer) (\d+)", header)
         yield (number and row.get(f"Question {number[1]}")) or header, cell
@@ -140,9 +113,9 @@ def _question_in(header: str) -> str | None:
     return next((name for name in reversed(QUESTIONS) if re.search(QUESTIONS[name], text)), None)
 
 
-def _readings(cells: list[str], are_numbers: bool) -> Iterator[list[Any]]:
-    if are_numbers and all(map(str.isdecimal, cells)):
-        yield list(map(float, cells))
+def _readings(cells: list[str]) -> Iterator[list[Any]]:
+    if all(re.fullmatch(r"\d{1,3}", cell) for cell in cells):  # The numbers of attempts.
+        yield list(map(int, cells))
     if len({tuple(ZONE.findall(cell)) for cell in cells}) > 1:
         return
     texts = [" ".join(re.split(r"\W+|(?<=\d)T|(?<=\d)(?=[AP]M)", ZONE.sub("", cell))) for cell in cells]

@@ -1,50 +1,35 @@
 """The students in a class list: one to a line, or a table as a learning platform exports it."""
 
 import re
-from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...errors import SimulatorError
 from ...files.inputs import InputFile
 from ...files.table_rows import SPACES, Table, find_header, first_row, text_lines
-from ...files.tables import loosely, position, table_with
 from ...wording import brief
-from .class_files import full_rows
+from .class_files import FIRST_NAME, FULL_NAME, IDS, column, headed, joined, name_headers, rows_of
 from .problems import plain_seed
 
-# Headers without their case, spaces and punctuation. Students know their university's ids, not a platform's.
-IDS = [
-    r"sis(user)?id|sid|(student|matriculation)(id(number)?|number|no)|idnumber",
-    r"(user)?id",
-    r"netid|(sis)?login(id)?|username",
-    r"email(address)?",
-]
-FULL_NAME = r"(student|full)?names?|students?"
-FIRST_NAME, LAST_NAME = r"(first|given|fore|vor)names?", r"(last|family|sur|nach)name"
 NO_STUDENT = re.compile(r"points possible|student, test|test student|(overall|group) average", re.IGNORECASE)
-"""The names in rows that platforms add."""
-SEVERAL_CELLS = re.compile(r"[\t;|]|,\S|,.*,|\d,|,\s*\d|,.*@")
-"""The comma of "Lovelace, Ada" does not part two cells."""
-TITLE_LINES = 10
+SEVERAL_CELLS = re.compile(r"[\t;|]|,\S|,.*,|\d,|,\s*\d|,.*@")  # But not "Lovelace, Ada".
 
 
 class Student(NamedTuple):
     seed: str
-    """As typed in the list."""
     name: str = ""
     """If the list has that beside the seed."""
     ids: tuple[str, ...] = ()
     """Any id, user name and email that the list has."""
 
 
-def read_class_list(file: InputFile, column: str | None) -> list[Student]:
+def read_class_list(file: InputFile, chosen: str | None) -> list[Student]:
     """Each student once. It prints which column is used, and each row that is left out."""
     first = first_row(file)
     table = find_header(file, first.__eq__) if sum(map(bool, first)) > 1 else None
-    if table and table.separator != SPACES and (column or headed(first, *IDS, FULL_NAME, FIRST_NAME)):
-        listed = _from_table(table_with(file, [column]) if column else table, column)
+    if table and table.separator != SPACES and (chosen or headed(first, *IDS, FULL_NAME, FIRST_NAME)):
+        listed = _from_table(table, chosen)
     else:
-        listed = _from_lines(file, column)
+        listed = _from_lines(file, chosen)
     students: dict[str, Student] = {}
     for student in listed:
         earlier = students.setdefault(plain_seed(student.seed), student)
@@ -60,66 +45,36 @@ def read_class_list(file: InputFile, column: str | None) -> list[Student]:
     return list(students.values())
 
 
-def headed(headers: Iterable[str], *patterns: str) -> list[str]:
-    """The headers that match, in the order of the patterns."""
-    bare = {header: re.sub(r"\W", "", loosely(header)) for header in headers}
-    return [header for pattern in patterns for header in bare if re.fullmatch(pattern, bare[header])]
-
-
-def name_headers(headers: Iterable[str]) -> list[str]:
-    """The columns that spell a student's name, first name first."""
-    first, last = headed(headers, FIRST_NAME)[:1], headed(headers, LAST_NAME, FULL_NAME)[:1]
-    return first + last if first else headed(headers, FULL_NAME, LAST_NAME)[:1]
-
-
-def joined(cells: Mapping[str, str], headers: Iterable[str]) -> str:
-    return " ".join(" ".join(cells.get(header, "") for header in headers).split())
-
-
-def _from_table(table: Table, column: str | None) -> list[Student]:
-    where, ids, names = table.file.name, headed(table.names, *IDS), name_headers(table.names)
-    choices = [[table.names[position(table, column)]]] if column else [[header] for header in ids]
+def _from_table(table: Table, chosen: str | None) -> list[Student]:
+    where, ids, names, rows = table.file.name, headed(table.names, *IDS), name_headers(table.names), {}
+    choices = [[column(table.names, header, where)] for header in ([chosen] if chosen else ids)]
     choices = choices or [headed(table.names, FULL_NAME)[:1] or names]
-    used = {header: position(table, header) for header in (*ids, *names, *choices[0])}
-    rows = {}
-    for row, cells in full_rows(table):
-        named = {header: cells[at].strip() for header, at in used.items()}
-        name = joined(named, names)
-        if joined(named, used) and not NO_STUDENT.fullmatch(name):
-            rows[row] = named
+    for row, cells in rows_of(table).items():
+        if joined(cells, [*ids, *names, *choices[0]]) and not NO_STUDENT.fullmatch(joined(cells, names)):
+            rows[row] = cells
         else:
-            print(f"Row {row:,} of {where} is no student, and is left out: {brief(name or ' '.join(cells))}.")
-    gaps = [next((row for row in rows if not joined(rows[row], choice)), None) for choice in choices]
+            print(f"Row {row:,} of {where} is no student, and is left out: {brief(joined(cells, cells))}.")
+    gaps = [next((row for row in rows if not joined(rows[row], choice)), 0) for choice in choices]
+    lack = f"row {gaps[0]:,} has no {brief(choices[0][0])}"
     if all(gaps):
-        who = joined(rows[gaps[0] or 0], names)
-        raise SimulatorError(
-            f"{brief(who) if who else f'Row {gaps[0]:,}'} has no {brief(choices[0][0])} in {where}. "
-            "Fill it in, or choose another column with --column."
-        )
-    seeds = choices[gaps.index(None)]
-    why = f", because row {gaps[0]:,} has no {choices[0][0]!r}" if gaps[0] else ""
+        who = brief(joined(rows[gaps[0]], names))
+        raise SimulatorError(f"In {where}, {lack} for {who}. Fill it in, or choose another with --column.")
+    seeds, why = choices[gaps.index(0)], f", because {lack}" if gaps[0] else ""
+    for row, cells in rows.items():
+        if plain_seed(joined(cells, seeds)) == plain_seed(" ".join(seeds)):
+            raise SimulatorError(f"Row {row:,} of {where} repeats the header. Delete it, or add a real one.")
     print(f"The seeds are the column {' and '.join(map(repr, seeds))} of {where}{why}.")
-    if again := [row for row in rows if loosely(joined(rows[row], seeds)) == loosely(" ".join(seeds))]:
-        raise SimulatorError(
-            f"Row {again[0]:,} of {where} repeats the header {brief(' '.join(seeds))}. Delete that row or, "
-            "if the first row is a student, add a header."
-        )
     beside = names if names != seeds else []
-    return [
-        Student(joined(row, seeds), joined(row, beside), tuple(row[id] for id in ids))
-        for row in rows.values()
-    ]
+    return [Student(joined(r, seeds), joined(r, beside), tuple(r[id] for id in ids)) for r in rows.values()]
 
 
-def _from_lines(file: InputFile, column: str | None) -> list[Student]:
+def _from_lines(file: InputFile, chosen: str | None) -> list[Student]:
     lines = [_only_cell(file, line) for line in text_lines(file)]
-    if column:
-        headers = [line for line in lines if loosely(line) == loosely(column)]
+    if chosen:  # Only a whole line will do: a part of one may be in a student's name.
+        whole = [line for line in lines if plain_seed(line) == plain_seed(chosen)][:1]
+        start = lines.index(column(whole, chosen, file.name)) + 1
     else:
-        headers = [line for at, line in enumerate(lines[:TITLE_LINES]) if _is_header(line, lines[:at])]
-    if column and not headers:
-        raise SimulatorError(f"{file.name} has no header {brief(column)}. Check it, or leave out --column.")
-    start = lines.index(headers[0]) + 1 if headers else 0
+        start = next((at + 1 for at, line in enumerate(lines[:10]) if _is_header(line, lines[:at])), 0)
     above = f", below the heading {', '.join(map(brief, filter(None, lines[:start])))}" if start else ""
     print(f"The seeds are the lines of {file.name}{above}.")
     return [Student(line) for line in lines[start:] if line]

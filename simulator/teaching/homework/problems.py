@@ -86,18 +86,12 @@ class Problem:
     @property
     def call(self) -> str:
         """The Python that gives this problem."""
-        return (
-            f"homework({self.seed!r}, course={self.course!r})" if self.course else f"homework({self.seed!r})"
-        )
+        course = f", course={self.course!r}" if self.course else ""
+        return f"homework({self.seed!r}{course})"
 
     @property
     def code(self) -> str:
         return CODE.format(self.bug.code)
-
-    @property
-    def is_placeholder(self) -> bool:
-        """The notebook's "your name" was left as it is."""
-        return bool(PLACEHOLDER.fullmatch(self.seed))
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -109,43 +103,39 @@ class Problem:
 
     def check(self, **answers: object) -> Feedback:
         """Mark some or all of your answers, by the questions' names: `problem.check(combine_input=30)`."""
-        if self.is_placeholder:
+        if PLACEHOLDER.fullmatch(self.seed):
             return Feedback(dict.fromkeys(self.answers), {"seed": PROMPT})
         return mark(self.run, self.questions, answers)
 
     def __repr__(self) -> str:
-        if self.is_placeholder:
+        if PLACEHOLDER.fullmatch(self.seed):
             return PROMPT
+        title, setting, given = self._introduction()
         asked = (f"{n}. {q.text} [{q.name}]" for n, q in enumerate(self.questions, start=1))
         listed = "\n".join(fill(question, 100, subsequent_indent="   ") for question in asked)
-        job, files = (indent(block, "    ") for block in (self.code, self._files))
-        return "\n\n".join([self._title(), fill(self._setting, 100), job, files, listed, HOW_TO_CHECK])
+        return "\n\n".join([title, fill(setting, 100), indent(given, "    "), listed, HOW_TO_CHECK])
 
-    def _repr_html_(self) -> str:
-        if self.is_placeholder:
+    def as_html(self, student: str = "") -> str:
+        """With a `student`, it is a sheet to print."""
+        if PLACEHOLDER.fullmatch(self.seed):
             return html.panel("Whose homework is this?", html.paragraph(PROMPT))
-        return self.as_html(ending=html.paragraph(HOW_TO_CHECK))
-
-    def as_html(self, student: str = "", ending: str = "") -> str:
+        title, setting, given = self._introduction(student)
         asked = (html.paragraph(q.text, f"{n}. {q.name}:") for n, q in enumerate(self.questions, start=1))
-        setting = html.paragraph(self._setting), html.code_block(self.code), html.code_block(self._files)
-        return html.panel(self._title(student), *setting, *asked, ending)
+        ending = "" if student else html.paragraph(HOW_TO_CHECK)
+        return html.panel(title, html.paragraph(setting), html.code_block(given), *asked, ending)
 
-    def _title(self, student: str = "") -> str:
-        return f"Homework for {student or self.seed}" + (f", course {self.course}" if self.course else "")
+    _repr_html_ = as_html
 
-    @property
-    def _setting(self) -> str:
-        return (
+    def _introduction(self, student: str = "") -> tuple[str, str, str]:
+        title = f"Homework for {student or self.seed}" + (f", course {self.course}" if self.course else "")
+        setting = (
             f"This word count has a combiner that {self.bug.does}. It has two map tasks and one reducer. "
             f"The buffer has {self.config.buffer_bytes} bytes, so it spills after every "
             f"{WORDS_PER_SPILL[self.config.buffer_bytes]} words, and a task's last spill takes what is left. "
             "All other settings are Hadoop's defaults. Work the job through by hand."
         )
-
-    @property
-    def _files(self) -> str:
-        return "\n".join(f"map task {task} reads:  {text.strip()}" for task, text in enumerate(self.inputs))
+        files = "\n".join(f"map task {task} reads:  {text.strip()}" for task, text in enumerate(self.inputs))
+        return title, setting, f"{self.code}\n\n{files}"
 
 
 def homework(seed: int | str, course: int | str | None = None) -> Problem:
@@ -154,9 +144,7 @@ def homework(seed: int | str, course: int | str | None = None) -> Problem:
     Each `course`, such as "CS101 spring", has other problems, and the bug varies between its students.
     """
     if not (student := plain_seed(seed)):
-        raise SimulatorError(
-            f'The seed is {brief(seed)}. Pass your name or id, or a whole number: homework("ada").'
-        )
+        raise SimulatorError(f'The seed is {brief(seed)}. Pass your name or id, as in homework("ada").')
     if not isinstance(course, str | Integral | None):
         raise SimulatorError(f"The course is {brief(course)}. Pass its name in quotes, or leave it out.")
     term = plain_seed(course)
@@ -189,9 +177,8 @@ def _draw(seed: str, course: str, bug: Bug, dice: _Dice) -> Problem:
     inputs = tuple(" ".join(dice.pick(weighted) for _ in range(length)) + "\n" for length in lengths)
     task = spills.index(max(spills))
     spill = task, dice.pick(range(spills[task] - 1))
-    return Problem(
-        seed, course, bug, inputs, Config(buffer_bytes=buffer_bytes), dice.pick(vocabulary[:2]), spill
-    )
+    word = dice.pick(vocabulary[:2])
+    return Problem(seed, course, bug, inputs, Config(buffer_bytes=buffer_bytes), word, spill)
 
 
 class _Dice:

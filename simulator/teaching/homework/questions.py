@@ -1,16 +1,11 @@
 """What the homework asks, where each answer lies in a run, and feedback that does not give it away."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from ... import counters as c
-from ...config import Config
 from ...errors import SimulatorError
-from ...job import Job
 from ...run import Run
 from ...simulation import simulate
 from ...views import html, theme
@@ -141,7 +136,6 @@ def mark(run: Run, asked: Sequence[Question], answers: Mapping[str, object]) -> 
         raise SimulatorError(f"There is no question {unknown[0]}. Use some of: {', '.join(names)}.")
     right: dict[str, bool | None] = dict.fromkeys(names)
     remarks, unreadable = dict.fromkeys(names, "Not answered yet."), []
-    imagine = cache(lambda job, config: simulate(job, run.inputs, config))
     for question in asked:
         name, given = question.name, answers.get(question.name)
         if given is None or given is ... or str(given).strip() in ("", "..."):
@@ -151,23 +145,20 @@ def mark(run: Run, asked: Sequence[Question], answers: Mapping[str, object]) -> 
             unreadable.append(name)
             continue
         right[name] = question.is_right(given, run)
-        slips = (slip for slip, answer in _slips(run, question, imagine) if meant == question.meaning(answer))
+        slips = (slip for slip, answer in _slips(run, question) if meant == question.meaning(answer))
         remarks[name] = "Right." if right[name] else f"Not yet. {next(slips, question.hint)}"
     return Feedback(right, remarks, unreadable)
 
 
-def _slips(run: Run, question: Question, imagine: Callable[[Job, Config], Run]) -> Iterator[tuple[str, str]]:
+def _slips(run: Run, question: Question) -> Iterator[tuple[str, str]]:
     """Common misconceptions, each with the answer that Hadoop would give if it were true."""
-    job, config = run.job, run.config
-    if_so = {
-        "if no merge ran the combiner. When does a merge run it?": 99,
-        "if two spills were enough for a merge to combine. How many does it take?": 2,
-    }
-    for slip, spills in if_so.items():
-        imagined = imagine(job, config.replace(min_spills_for_combine=spills))
+    for slip, job, spills in [
+        ("if no merge ran the combiner. When does a merge run it?", run.job, 99),
+        ("if two spills were enough for a merge to combine. How many does it take?", run.job, 2),
+        ("with no combiner, but it runs on every spill.", run.job.replace(combiner=None), 99),
+    ]:
+        imagined = simulate(job, run.inputs, run.config.replace(min_spills_for_combine=spills))
         yield f"That would be so {slip}", question.answer(imagined)
-    slip = "That would be so with no combiner, but it runs on every spill before the file is written."
-    yield slip, question.answer(imagine(job.replace(combiner=None), config))
     if question.name == "spilled_records":
         slip = "That is what the map tasks write. The counter also has what the reducer reads from disk."
         yield slip, str(run.counters.map_side[c.SPILLED_RECORDS])
