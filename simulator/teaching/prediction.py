@@ -60,7 +60,7 @@ class Prediction:
 
     def _repr_html_(self) -> str:
         parts = html.paragraph("Choose one:", self.question) + "".join(map(self._choice, self.feedback))
-        name = crc32(repr(self).encode())
+        name = crc32(f"{self.question}{self.feedback}".encode())  # Two with one name would share a cover.
         attributes = f'data-prediction="{name}" class="{html.NO_MATH}" style="max-width:40em"'
         return f"<div {attributes}>{parts}</div>{_cover(name)}<script>{KEEP_CHOICE}{KEEP_HEADINGS}</script>"
 

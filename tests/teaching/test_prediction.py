@@ -21,6 +21,11 @@ def test_nothing_in_view_tells_the_right_choice(name):
     assert prediction._repr_html_().count("Right.") == 1
 
 
+def test_each_of_the_lessons_questions_has_a_cover_of_its_own():
+    names = {re.search(r'data-prediction="\d+"', predict(name)._repr_html_())[0] for name in QUESTIONS}
+    assert len(names) == len(QUESTIONS)
+
+
 def test_an_instructors_own_question_stays_text():
     page = predict("<i>How many?", {2: "<i>No.", "<i>": "Yes."}, right="<i>")._repr_html_()
     assert page.count("&lt;i&gt;") == 3 and "<i>" not in page
