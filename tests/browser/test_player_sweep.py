@@ -8,7 +8,8 @@ import pytest
 from simulator import Config, DiskFull, Job, Stop, increment_counter, simulate
 from tests.browser.layout import faults
 
-SIZES = [(390, 844), (480, 800), (660, 600), (860, 556), (1024, 768), (1280, 720), (1920, 1080)]
+PROJECTOR = 1280, 720
+SIZES = [(390, 844), (480, 800), (660, 600), (860, 556), (1024, 768), (1920, 1080), *[PROJECTOR] * 3]
 KEYS = [
     list("asIi"),
     ["the", "Circumambulate", "W" * 30, "", " ", "naïve café", "東京都", "שלום", "😀", "$a_b$", "<b>x"],
@@ -79,6 +80,9 @@ def test_nothing_is_cut_off_faint_or_on_top_of_anything(show, seed):
     options = {"plain": True} if seed % 8 == 7 else {"predict": Stop("reduce")} if asks else {}
     page = show(run, size=SIZES[seed % len(SIZES)], code=seed % 4 != 0, ring=seed % 5 == 0, **options)
     page.emulate_media(color_scheme=rng.choice(["light", "dark"]))
+    if SIZES[seed % len(SIZES)] == PROJECTOR:
+        page.keyboard.press("f")
+        page.wait_for_selector(".clp-player:fullscreen")
     found = []
     if "predict" in options:
         page.keyboard.press("End")

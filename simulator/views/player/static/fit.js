@@ -6,7 +6,9 @@ const [LARGEST_SCALE, LEGIBLE_SCALE, SHRINKING] = [1.15, 0.82, 0.88];
 const [LEGIBLE_PIXELS, SMALLEST_PIXELS] = [13, 6];
 
 const excess = (node) => node.scrollHeight - node.clientHeight;
-const overflows = (node) => excess(node) > 0 || node.scrollWidth > node.clientWidth;
+// In a page that is zoomed, these measures may be rounded apart by a pixel.
+const overflows = (node) =>
+  Math.max(excess(node), node.scrollWidth - node.clientWidth) > (devicePixelRatio === 1 ? 0 : 1);
 
 // A drawing names its parts in `data-part`, and draws the share `scene.room(part)` of each one's lists.
 // Returns the size and the folds that fit, from which a like drawing can start.

@@ -63,7 +63,7 @@ function drawRing(board, ring) {
   );
   const held = div("ring-centre", div("held", ring.held), div("muted", `of ${board.buffer.size_label}`));
   const legend = [
-    legendEntry(apart ? "followed" : "accent", "data"),
+    apart ? span("legend-entry", "colours: data") : legendEntry("accent", "data"),
     legendEntry("metadata", "metadata"),
     legendEntry("text", "equator", "upright"),
     legendEntry("limit", `${board.buffer.limit_label} limit`, "upright"),
