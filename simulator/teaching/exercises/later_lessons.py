@@ -1,7 +1,6 @@
 """Markers for lesson 4's map task, and for lessons 10 and 11. Each returns praise, or raises a Mistake."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -72,8 +71,8 @@ def _engine_steps() -> Iterator[tuple[str, tuple[Any, ...], Any]]:
 
 def hit_apart(partitioner: Any) -> str:
     for reducers in 4, 2, 7:
-        lead, songs = f"With {reducers} reducers,", range(60 + 1)
-        chosen = [_result(f"{lead} song {song}", partitioner, song, 1, reducers) for song in songs]
+        lead = f"With {reducers} reducers,"
+        chosen = [_result(f"{lead} song {song}", partitioner, song, 1, reducers) for song in range(61)]
         for song, reducer in enumerate(chosen):
             if not isinstance(reducer, int) or reducer not in range(reducers):
                 raise Mistake(f"{lead} song {song} goes to {reducer!r}. Return an int, 0 to {reducers - 1}.")
@@ -81,8 +80,9 @@ def hit_apart(partitioner: Any) -> str:
                 raise Mistake(f"{lead} the records of song {song} do not all go to one reducer.")
             if song > 0 and reducer == chosen[0]:
                 raise Mistake(f"{lead} song {song} shares reducer {reducer} with the hit.")
-        if max(Counter(chosen).values()) > 60 / (reducers - 1):
-            raise Mistake(f"{lead} they get {list(map(chosen.count, range(reducers)))} songs. Even that out.")
+        shares = [chosen.count(reducer) for reducer in range(reducers)]
+        if max(shares) > 60 / (reducers - 1):  # The 60 other songs divide evenly among 1, 3 or 6.
+            raise Mistake(f"{lead} they get {shares} songs. Share the other songs evenly.")
     return "The hit's reducer now has the least that a partitioner can give it. Any less takes a salt."
 
 
