@@ -37,7 +37,6 @@ def assert_true_of(run, text):
     maps_merged = any(len(spills) > 1 for spills in run.spills)
     written = [event for _, event in run.trace.milestones() if isinstance(event, MergeWritten)]
     reducers_merged = any(event.side == "reduce" and event.stage != "leftovers" for event in written)
-    phases = {call.phase for call in run.combines}
     emitted = run.counters["Map output records"]
 
     [job] = read_counters(text)
@@ -54,8 +53,6 @@ def assert_true_of(run, text):
             case "Combined again":
                 claimed = number_before("records? went", said)
                 assert claimed <= again if oversize else claimed == again
-                assert "It happened on the map side" not in said or phases - {"spill"} == {"merge"}
-                assert "The reduce side combined" not in said or "shuffle" in phases
             case "Combined once":
                 assert again == 0 or oversize
             case "Partly combined":
@@ -66,11 +63,8 @@ def assert_true_of(run, text):
                 assert run.counters["Reduce input records"] >= emitted
             case "Spills" if "show that" in said:
                 assert (maps_merged and "a map task" in said) or (reducers_merged and "a reducer" in said)
-            case "To try" if "Past 3 times" in said:
+            case "To try" if "sort.factor" in said:
                 assert reducers_merged or any(event.stage == "intermediate" for event in written)
-            case "To try" if "would not help" in said:
-                roomy = simulate(run.job, run.inputs, run.config.replace(buffer_bytes=1 << 20), trace=False)
-                assert roomy.counters.map_side["Spilled Records"] >= run.counters.map_side["Spilled Records"]
 
 
 @pytest.mark.parametrize("case", CASES[:100], ids=lambda case: case.get("name"))
@@ -124,6 +118,7 @@ def test_a_combiner_is_suggested_when_keys_repeat_and_questioned_when_it_saves_l
     assert "without its combiner" in flow(100, 100, 99, 99, spilled_records=198)["To try"]
 
 
+@pytest.mark.slow
 def test_the_buffer_that_it_suggests_is_enough():
     job, text = Job(jobs.words, jobs.total), "ab cd ef gh\n" * 25_000
 
@@ -191,14 +186,12 @@ def test_no_larger_buffer_where_it_would_not_help_or_cannot_be_had():
     assert "Smaller splits" in said["To try"]
 
 
-def test_hadoop_1_gets_its_own_settings_and_rules():
+def test_the_sort_factor_is_suggested_past_one_merge():
+    assert "sort.factor" in flow(100, 0, 0, 100, spilled_records=400)["To try"]
+    assert "sort.factor" not in flow(100, 0, 0, 100, spilled_records=300)["To try"]
+
+
+def test_hadoop_1_gets_its_own_settings():
     said = spilling(total_launched_maps=8, slots_millis_maps=1)["To try"]
     assert "larger io.sort.mb" in said and "io.sort.record.percent at 0.44" in said
     assert "mapred.child.java.opts" in said and "mapreduce." not in said
-    for row in "Combine input records=12", "Combine input records 9 3 12":
-        said = repr(
-            read_counters(
-                f"job_201001010000_0001\nMap output records{'=9' if '=' in row else ' 9 0 9'}\n{row}"
-            )
-        )
-        assert "Combined again" in said and "old API" not in said

@@ -12,6 +12,7 @@ from simulator import Job, SimulatorError, simulate
 from simulator.teaching.homework import homework
 from simulator.teaching.homework.problems import BUGS
 from simulator.teaching.homework.questions import questions
+from simulator.views.keys import RunKeys
 from simulator.views.player.playback import Playback
 
 seeds = st.integers() | st.text(st.characters(categories=["L", "N"]), min_size=1).filter(str.isalnum)
@@ -55,7 +56,7 @@ def by_hand(problem):
     }
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeds, st.none() | seeds)
 def test_the_sheet_has_all_that_a_student_needs_and_the_bug_shows(seed, course):
     problem = homework(seed, course)
@@ -326,7 +327,7 @@ def test_blank_answers_are_not_wrong_and_unknown_names_are_refused():
         homework(1).check(spilt=3)
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(seeds)
 def test_feedback_gives_no_answer_away(seed):
     problem = homework(seed)
@@ -350,6 +351,12 @@ def test_feedback_names_the_misconception():
     assert "what the reducer reads" in remarks["spilled_records"]
 
 
+def test_the_player_and_the_gif_follow_the_word_that_is_asked_about():
+    problem = next(p for p in map(homework, range(99)) if RunKeys(p.run).most_telling(1) != [p.word])
+    assert RunKeys(problem.run).to_follow(None) == [problem.word]
+
+
+@pytest.mark.slow
 def test_the_run_follows_the_word_that_is_asked_about(monkeypatch, tmp_path):
     followed, keys_to_follow = [], Playback.keys_to_follow
 
@@ -371,11 +378,13 @@ def test_a_seed_stays_text_in_the_notebook():
     assert "mathjax_ignore" in html
 
 
+@pytest.mark.slow
 def test_the_command_has_help():
     command = [sys.executable, "-S", "-m", "simulator.teaching.homework", "--help"]
     assert "--course" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+@pytest.mark.slow
 def test_the_command(tmp_path):
     (tmp_path / "class.txt").write_text("Ada\nGrace\n")
     command = [

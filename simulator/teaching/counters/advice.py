@@ -42,10 +42,10 @@ def _buffer_advice(job: Mapping[str, int], buffer: str, hadoop_1: bool) -> str:
         also = f" with io.sort.record.percent at {share} (the default is 0.05)"
     needed = ceil(room / (maps or 1) / DEFAULT_CONFIG.spill_percent / MIB)
     if size > 0 and needed <= DEFAULT_MIB:
-        fits = (
-            f"An average map's output fits in {needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default."
+        return (
+            "Look for a setting that was lowered, or for uneven splits. An average map's output fits in "
+            f"{needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default."
         )
-        return f"Look for a setting that was lowered, or for uneven splits. {fits}"
     if size > 0 and maps and needed > LARGEST_MIB:
         return "Smaller splits, for more maps. An average map's output fits in no buffer that Hadoop allows."
     figure = f" An average map needs {needed:,} MiB{also}." if size > 0 and maps else ""
