@@ -2,9 +2,8 @@
 
 import math
 import sys
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from ..job import Pair
@@ -30,21 +29,16 @@ def differences(
 
     Rounding builds up, so say how many `records` may have been added together.
     """
-    suspects = {
-        _identity(pair[0])
-        for pairs in zip_longest(output, expected)
-        if not _identical(*pairs)
-        for pair in filter(None, pairs)
-    }
-    keys: dict[Hashable, Any] = {}
-    got, wanted = sides = [defaultdict[Hashable, list[Any]](list) for _ in range(2)]
-    for pairs, values in zip((output, expected), sides):
-        for key, value in pairs if suspects else ():
-            if (identity := _identity(key)) in suspects:
-                keys.setdefault(identity, key)
-                values[identity].append(value)
-    found = (Difference(key, got[identity], wanted[identity]) for identity, key in keys.items())
-    unlike = (difference for difference in found if not _alike(difference, records, any_order=False))
+    unequal = (pairs for pairs in zip_longest(output, expected) if not _identical(*pairs))
+    suspects = {_identity(pair[0]): Difference(pair[0], [], []) for pair in chain(*unequal) if pair}
+    if not suspects:
+        return []
+    for side, pairs in enumerate((output, expected), 1):
+        for key, value in pairs:
+            if suspect := suspects.get(_identity(key)):
+                suspect[side].append(value)
+    missing_last = sorted(suspects.values(), key=lambda one: not one.got)
+    unlike = (one for one in missing_last if not _alike(one, records, any_order=False))
     return [difference for difference in unlike if not (any_order and is_reordered(difference, records))]
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain, groupby
+from itertools import chain, filterfalse, groupby
 from typing import Any
 
 from ..records.copies import hashable
@@ -29,20 +29,22 @@ def first_loss(run: Run, key: Any, story: Story | None = None) -> Call | None:
     story = story or run.trace.story(key)
     calls = [call for step in (*story.spills, *story.merges, *story.shuffles) for call in step.calls]
     with quietly():
-        found = _Replay(run, key, wrong[0].expected, story.ids).first_loss(calls)
+        raw = chain(*story.mapped.values())
+        found = _Replay(run, key, wrong[0].expected, story.ids, raw).first_loss(calls)
         # A reducer that renames or compares keys may make this result from any records.
         if found is None and run.trace.record_count <= MOST_RECORDS:
-            found = _Replay(run, key, wrong[0].expected, range(run.trace.record_count)).first_loss(
-                run.combines
-            )
+            ids, raw = range(run.trace.record_count), chain(*map_output(run))
+            found = _Replay(run, key, wrong[0].expected, ids, raw).first_loss(run.combines)
     return found
 
 
 class _Replay:
-    def __init__(self, run: Run, key: Any, expected: list[Any], ids: Collection[int]) -> None:
+    def __init__(
+        self, run: Run, key: Any, expected: list[Any], ids: Collection[int], raw: Iterable[int]
+    ) -> None:
         self._run, self._key, self._ids = run, hashable(key), ids
         self._expected = [(key, value) for value in expected]
-        self._raw = list(filter(ids.__contains__, chain(*map_output(run))))
+        self._raw = list(raw)
 
     def first_loss(self, calls: Iterable[Call]) -> Call | None:
         in_order = sorted((call for call in calls if isinstance(call, Combine)), key=_time)
@@ -52,17 +54,21 @@ class _Replay:
         def is_lost_after(number: int) -> bool:
             return self._is_lost(chain(*runs[: number + 1]))
 
-        if self._is_lost([]) or self._is_lost([], step=1):
-            return None
         in_turn = min(len(runs), TRIED_IN_TURN, MOST_RECORDS // max(1, len(self._raw)))
         at = next(filter(is_lost_after, range(in_turn)), None)
         if at is None:
-            at = bisect_left(range(len(runs)), True, in_turn, key=is_lost_after)
+            # The fewest records stand before the last run, so that is the cheapest place to look.
+            at = max(in_turn, len(runs) - 1)
+            if at > in_turn and is_lost_after(at - 1):
+                at = bisect_left(range(at - 1), True, in_turn, key=is_lost_after)
         if at == len(runs):
             return None
-        call = self._within(runs[at], [*chain(*runs[:at])])
-        # If the other order is right, the call lost nothing: the reducer goes by the order.
-        return call if self._is_lost(in_order[: in_order.index(call) + 1], step=1) else None
+        earlier = [*chain(*runs[:at])]
+        call = self._within(runs[at], earlier)
+        # If the order of the values decides it, before the call or after it, the call lost nothing.
+        was_right = not any(self._is_lost(earlier, step) for step in (-1, 1))
+        is_lost = all(self._is_lost(in_order[: in_order.index(call) + 1], step) for step in (-1, 1))
+        return call if was_right and is_lost else None
 
     def _within(self, run: Sequence[Combine], earlier: list[Call]) -> Combine:
         if run[-1].whole_run and any(record in self._ids for record in run[-1].outputs.ids):
@@ -72,11 +78,11 @@ class _Replay:
         ]
 
     def _is_lost(self, calls: Iterable[Call], step: int = -1) -> bool:
-        standing = dict.fromkeys(self._raw)
+        taken, emitted = set[int](), list[int]()
         for call in calls:
-            for record in () if call.whole_run else call.inputs.ids:
-                standing.pop(record, None)
-            standing.update(dict.fromkeys(filter(self._ids.__contains__, call.outputs.ids)))
+            taken.update(() if call.whole_run else call.inputs.ids)
+            emitted += filter(self._ids.__contains__, call.outputs.ids)
+        standing = filterfalse(taken.__contains__, chain(self._raw, emitted))
         run = self._run
         outcome = reduced(run.job, pairs(run, standing)[::step], run.config.reducers)
         own = (

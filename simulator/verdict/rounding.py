@@ -160,12 +160,17 @@ class _Answers:
     """An outcome by rows. Keys that differ only in their floats share a row, since those round too."""
 
     def __init__(self, outcome: Outcome) -> None:
-        self._failed, self.rows = isinstance(outcome, FunctionError), defaultdict[Hashable, list[Pair]](list)
-        for pair in outcome if isinstance(outcome, list) else ():
-            self.rows[_row(pair[0])].append(pair)
+        self._outcome = outcome
+
+    @cached_property
+    def rows(self) -> dict[Hashable, list[Pair]]:
+        rows = defaultdict[Hashable, list[Pair]](list)
+        for pair in self._outcome if isinstance(self._outcome, list) else ():
+            rows[_row(pair[0])].append(pair)
+        return rows
 
     def __getitem__(self, row: Hashable) -> Form:
-        return FAILED if self._failed else unordered(map(form, self.rows.get(row, ())))
+        return FAILED if isinstance(self._outcome, FunctionError) else unordered(map(form, self.rows[row]))
 
 
 def _row(key: Any) -> Hashable:

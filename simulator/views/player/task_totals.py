@@ -164,7 +164,7 @@ class TaskTotals(TaskSteps):
 
         counts = [given.count(row) for row in rows]
         self._table_shown = len(self.board.tables)
-        self.board.tables.append(Table(title, [(f"{counts[r]:,}", outcome(r), "") for r in rows]))
+        self.board.tables.append(Table(title, [(str(counts[r]), outcome(r), "") for r in rows]))
         return counts
 
     def _results(self) -> None:
@@ -178,7 +178,7 @@ class TaskTotals(TaskSteps):
             if difference := self.run_keys.wrong.get(key):
                 result = labels_apart(difference.got, difference.expected)[0]
                 wrong = captions.expected(difference)
-            rows[row] = f"{self.run_keys.counts[key]:,}", result, wrong
+            rows[row] = str(self.run_keys.counts[key]), result, wrong
 
 
 def _is_worth_a_step(entry: e.Event) -> bool:
