@@ -70,7 +70,10 @@ class HadoopCalls:
         return bytes([group_of(grouping, keys[one]) == group_of(grouping, keys[other])])
 
     def compare(self, one: bytes, other: bytes) -> bytes:
-        first, second = self._schema.ranks([self._keys.items[one], self._keys.items[other]])
+        keys = [self._keys.items[one], self._keys.items[other]]
+        first, second = self._schema.ranks(keys)
+        if first == second and self._job.is_streaming:  # In Streaming, keys that tie do not share a call.
+            first, second = keys
         return bytes([1 + (second < first) - (first < second)])
 
     def type(self, part: bytes) -> bytes:

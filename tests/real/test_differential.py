@@ -62,3 +62,8 @@ def test_scripts(hadoop):
 
     job = Job(script("words.py"), script("fold.py top_two Starts"), script("fold.py count Combines"))
     assert not disagreements(hadoop, Case(job, [FABLE], Config(buffer_bytes=192, reducers=2)))
+
+
+def test_a_scripts_keys_that_tie_stay_as_they_are(hadoop):
+    job, text = Job(Command("cat"), Command("cat"), sort_key=len), "bo\t1\ncy\t2\nann\t3\nbo\t4\n"
+    assert sorted(hadoop.run(job, text).output) == sorted(simulate(job, text).output)
