@@ -15,7 +15,7 @@ from .trials import NEVER, NO_ROOM, Failure, Tester, Trial
 
 PLAIN_RUNS = {
     "splits": "when no file is cut",
-    "value order": "with the values in the other order",
+    "value order": "in the other order, which the default settings give",
     "reducers": "with one reducer",
     "combiner": "without the combiner",
 }
@@ -63,7 +63,7 @@ def _orders(tester: Tester, failure: Failure) -> Iterator[Section]:
     ]
     moved = [row for row in moved if hashable(row[0]) in wrong] or moved
     rows = ["{}: {}, and in the other order {}".format(*map(brief, row)) for row in moved[:SHOWN_KEYS]]
-    yield "What the reducer gets:", "\n".join(rows)
+    yield "The settings only reorder the values. A cluster may use either order:", "\n".join(rows)
 
 
 def _shares(tester: Tester, failure: Failure) -> Iterator[Section]:
