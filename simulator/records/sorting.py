@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from functools import partial
 from itertools import accumulate, chain, compress, count, islice, pairwise, repeat
-from operator import itemgetter, lt, ne, sub
+from operator import lt, ne, sub
 from typing import Any, NamedTuple
 
 from .schema import Schema, Sizes
@@ -122,16 +122,21 @@ class Sorter:
 
     def sorted(self, newest_first: bool = False) -> Groups:
         """Empty the sorter into groups in key order."""
-        ranks, refs, bounds = list(self._filed), self._new_refs(), id_column([0])
+        ranks, groups = list(self._filed), list(self._filed.values())
+        self._filed.clear()
+        order = list(range(len(ranks)))
         if isinstance(self._schema.key, Fields) and self._schema.key.fields:
-            ranks.sort(key=itemgetter(0))  # Tuples are slow to compare, and this leaves few to compare.
-        ranks.sort()
-        for group in map(self._filed.pop, ranks):
+            # Tuples are slow to compare, and a first sort by one field saves most of the comparisons.
+            order.sort(key=[rank[0] for rank in ranks].__getitem__)
+        order.sort(key=ranks.__getitem__)
+        ranks = list(map(ranks.__getitem__, order))
+        refs, bounds = self._new_refs(), id_column([0])
+        for group in map(groups.__getitem__, order):
             if newest_first:
                 group.reverse()
             refs += group
             bounds.append(len(refs))
-        self._filed.clear()  # Even when empty, a dict keeps its table.
+            del group[:]  # Freed now, while it is still in the processor's cache.
         keys = [self._keys[rank] for rank in ranks] if self._keys else ranks
         return Groups(keys, bounds, refs, self._file_bytes)
 
