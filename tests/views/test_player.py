@@ -57,9 +57,12 @@ def boxes_at(board, step):
     return found
 
 
-def test_every_recorded_run_ends_on_its_counters(either_size, monkeypatch):
+@pytest.mark.parametrize(
+    "cases", [CASES[:178:5], pytest.param(CASES[:178], marks=pytest.mark.slow)], ids=["some", "all"]
+)
+def test_recorded_runs_end_on_their_counters(either_size, monkeypatch, cases):
     monkeypatch.setattr("simulator.views.player.stories.MOST_STORIES", 1)
-    for case in CASES[:178]:
+    for case in cases:
         run = replay(case)
         board = storyboard(run)
         assert last_counters(board) == last_counters(board.cluster) == dict(run.counters), case["name"]
