@@ -168,7 +168,7 @@ def test_a_class_shows_the_method_that_is_running():
         ("Tally.cleanup", ['yield "lines", self.lines'], []),
         ("Tally.map", ['yield "first", 1'], ["at = 0", "text = 'c'"]),
     ]
-    assert len(Tally.instances) == 2
+    assert len(Tally.instances) == 2 and not hasattr(Tally.map, "__wrapped__")
 
 
 def test_a_partial_a_decorated_function_and_an_object_show_their_source():

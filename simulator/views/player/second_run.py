@@ -71,19 +71,21 @@ def _copy(part: Any) -> Any:
             return copies[id(item)]
         if isinstance(item, FunctionType) and item.__module__ == module:
             cells = tuple(CellType() for _ in item.__closure__ or ())
-            variables = _CopiedOnUse(item.__globals__, copy)
-            twin = copies[id(item)] = FunctionType(item.__code__, variables, closure=cells)
+            twin: Any = FunctionType(item.__code__, _CopiedOnUse(item.__globals__, copy), closure=cells)
+            copies[id(item)] = twin
             twin.__defaults__, twin.__kwdefaults__ = copy(item.__defaults__), copy(item.__kwdefaults__)
             for cell, original in zip(cells, item.__closure__ or ()):
                 cell.cell_contents = copy(original.cell_contents)
         elif item is part and inspect.isclass(item):
-            copies[id(item)] = type(item.__name__, item.__bases__, {})
+            twin = copies[id(item)] = type(item.__name__, item.__bases__, {})
             for name, member in vars(item).items():
                 if callable(member) or not name.startswith("__"):
-                    setattr(copies[id(item)], name, copy(member))
+                    setattr(twin, name, copy(member))
         elif isinstance(item, ModuleType | staticmethod | classmethod):
-            return item
-        return deepcopy(item, copies)
+            twin = item
+        else:
+            twin = deepcopy(item, copies)
+        return twin
 
     return copy(part)
 
