@@ -87,7 +87,7 @@ def test_showing_prints_nothing_and_changes_no_variable(capsys):
         yield from by_length(offset, line)
         yield "lines", 1
 
-    run = simulate(Job(mapper, total), "a")
+    run = simulate(Job(partial(mapper), total), "a")
     capsys.readouterr()
     before = calls, len(HEARD), random.getstate(), len(mapper.__defaults__[0])
     assert [lines for _, lines, _ in shown(run, "Map")] == [
@@ -146,7 +146,7 @@ def test_a_class_shows_the_method_that_is_running():
             self.lines = 0
 
     class Tally(Base):
-        instances = []  # noqa: RUF012
+        instances: list = []  # noqa: RUF012
 
         def setup(self):
             super().setup()

@@ -83,9 +83,7 @@ class Code:
     @cached_property
     def _emitters(self) -> dict[Method, Iterator[int]]:
         """Needed only by a function that yields in several places."""
-        wanted = [
-            method for method, number in self._numbers.items() if len(self.listings[number]._yields) > 1
-        ]
+        wanted = [method for method, at in self._numbers.items() if len(self.listings[at]._yields) > 1]
         return {method: iter(lines) for method, lines in lines_that_emit(self._run, wanted).items()}
 
 
@@ -105,6 +103,8 @@ def _function(role: str, part: Any, is_method: bool) -> Listing | None:
         for place in places
         if place and place.lineno and place.end_lineno
     }
+    if len(yields) > 1 and hasattr(part, "__wrapped__"):  # A second run would see its decorator's lines.
+        yields = {}
     parameters = inspect.signature(part).parameters.values()
     names = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     if is_method:

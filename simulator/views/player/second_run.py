@@ -6,7 +6,7 @@ import inspect
 import random
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
-from functools import wraps
+from functools import partial, wraps
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -63,6 +63,8 @@ def _noting(function: Callable[..., Any], lines: list[int]) -> Callable[..., Any
 
 def _copy(part: Any) -> Any:
     """A part of the job that works on copies of its variables, so that the user's own stay as they are."""
+    if isinstance(part, partial):
+        return partial(_copy(part.func), *deepcopy(part.args), **deepcopy(part.keywords))
     module = getattr(part, "__module__", None)
     copies: dict[int, Any] = {}
 
@@ -79,7 +81,7 @@ def _copy(part: Any) -> Any:
         elif item is part and inspect.isclass(item):
             twin = copies[id(item)] = type(item.__name__, item.__bases__, {})
             for name, member in vars(item).items():
-                if callable(member) or not name.startswith("__"):
+                if name == "__init__" or not name.startswith("__"):
                     setattr(twin, name, copy(member))
         elif isinstance(item, ModuleType | staticmethod | classmethod):
             twin = item

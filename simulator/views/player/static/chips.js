@@ -39,11 +39,9 @@ function drawLine(scene, number, classes = []) {
   const alone = `(?<![\\p{L}\\p{N}.-])(${literal})(?![\\p{L}\\p{N}]|\\.\\d)`;
   const pieces = word ? text.split(new RegExp(alone, "u")) : [text];
   const parts = pieces.map((piece, at) => (at % 2 ? html("mark", null, piece) : piece));
-  const attributes = {
-    "data-line": number,
-    onclick: whole ? () => scene.details.tell("The whole line", [whole]) : null,
-  };
-  return div(["line", word && "lit", whole && "shortened", ...classes], attributes, parts);
+  const opens = whole && { onclick: () => scene.details.tell("The whole line", [whole]) };
+  const marks = [word && "lit", whole && "shortened", ...classes];
+  return div(["line", ...marks], { "data-line": number }, opens, parts);
 }
 
 // Places in a list, from `centre` outwards.
