@@ -51,7 +51,7 @@ def form(item: Any, any_order: bool = True) -> Form:
 def size(values: list[Any]) -> int:
     """How many words and numbers these hold."""
     shape, numbers = form(values)
-    return len(re.findall(r"\w+", shape)) + len(numbers)
+    return len(re.findall(r"\w+", shape.replace("\\t", " "))) + len(numbers)
 
 
 def plain(item: Any) -> Any:

@@ -70,7 +70,7 @@ class _Replay:
         is_lost = all(self._is_lost(in_order[: in_order.index(call) + 1], step) for step in (-1, 1))
         return call if was_right and is_lost else None
 
-    def _within(self, run: Sequence[Combine], earlier: list[Call]) -> Combine:
+    def _within(self, run: Sequence[Combine], earlier: Sequence[Call]) -> Combine:
         if run[-1].whole_run and any(record in self._ids for record in run[-1].outputs.ids):
             return run[-1]
         return run[

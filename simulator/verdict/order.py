@@ -7,19 +7,19 @@ a list grows with the number of values, and fields do not.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from ..config import Config
 from ..errors import SimulatorError
 from ..files.inputs import InputFile
-from ..job import Job
+from ..job import Job, Pair
 from ..simulation import simulate
 from .answers import Difference, is_reordered
 from .forms import form, size
 from .replay import reduced, starts
 
+MOST_VALUES = 12
 ITEM = re.compile(r"[^\s,;|()\[\]{}]+")
 
 
@@ -40,20 +40,44 @@ class Lists:
         return [] if got == expected and None not in got and not any(map(self._are_fields, found)) else found
 
     def _are_fields(self, difference: Difference) -> bool:
-        return size(difference.expected) == self._fixed_size
+        return _size([(difference.key, value) for value in difference.expected]) == self._fixed_size
 
     @cached_property
     def _fixed_size(self) -> int | None:
-        """The size of a result, if it is the same for one, two and three different values."""
-        with suppress(SimulatorError):
-            if self._job:
-                records = simulate(self._job, starts(self._files), Config(reducers=0), trace=False).output
-                few = list({form(value): (records[0][0], value) for _, value in records[:100]}.values())[:3]
-                outcomes = [reduced(self._job, few[: number + 1]) for number in range(len(few))]
-                sizes = [size([value for _, value in pairs]) for pairs in outcomes if isinstance(pairs, list)]
-                if len(sizes) > 1 and len(set(sizes)) == 1:
-                    return sizes[0] or None
-        return None
+        """The size of a result, if it is the same for one, two and more values, wherever there is one."""
+        if self._job is None or len(values := self._different_values(self._job)) < 2:
+            return None
+        outcomes = (reduced(self._job, values[:number]) for number in sorted({1, 2, len(values)}))
+        results = [outcome for outcome in outcomes if isinstance(outcome, list) and outcome]
+        if len(results) == 1 and len(values) > 2:  # It wants just two, as a join by position does.
+            return _size(results[0]) if joins(values[:2], results[0]) else None
+        return _size(results[0]) if len(results) > 1 and len(set(map(_size, results))) == 1 else None
+
+    def _different_values(self, job: Job) -> list[Pair]:
+        """All under one key. That key's own come first, and it is the one with the most."""
+        try:
+            records = simulate(job, starts(self._files), Config(reducers=0), trace=False).output
+        except SimulatorError:
+            return []
+        different = list({form(record, any_order=False): record for record in records}.values())
+        counts = Counter(repr(key) for key, _ in different)
+        different.sort(key=lambda record: (-counts[repr(record[0])], repr(record[0])))
+        return list({form(value): (different[0][0], value) for _, value in different}.values())[:MOST_VALUES]
+
+
+def joins(records: Sequence[Pair], results: Sequence[Pair]) -> bool:
+    """Whether one result holds something of the first value and something of the last."""
+    first, last = (_words(records[end][1]) - _words(records[end][0]) for end in (0, -1))
+    return any(words & (first - last) and words & (last - first) for words in map(_words, results))
+
+
+def _words(item: object) -> set[str]:
+    return {word.removesuffix(".0") for word in re.findall(r"[\w.]+", repr(item).replace("\\t", " "))}
+
+
+def _size(results: Sequence[Pair]) -> int:
+    """A script's line with no tab is all key."""
+    return size([key if isinstance(value, str) and not value else value for key, value in results])
 
 
 def _items(key: Any, value: Any) -> tuple[str, ...] | None:

@@ -294,3 +294,27 @@ def test_a_title_and_a_header_both_stay_first():
     assert check_job(Job(rows, total, total), "March\n" + HEADED, thorough=False)
     case = check_job(Job(rows, first), "March\n" + HEADED).counterexample
     assert case.inputs[0].startswith("March\nitem\tamount\n")
+
+
+@pytest.mark.parametrize(
+    "reducer",
+    [
+        zoo.keeps(lambda values: [f"{values[0]}\t{values[1]}"] if len(values) == 2 else []),
+        gives(lambda values: values[0]),
+    ],
+)
+def test_a_join_by_position_fails_even_on_files_of_two_lines(reducer):
+    verdict = check_job(Job(text, reducer), ["1\tada lee\n2\tbob\n", "1\t5000\n2\t700\n"], thorough=False)
+    assert [finding.aspect for finding in verdict.findings] == ["value order"]
+
+
+def test_friends_in_common_are_a_list_though_each_key_has_two_values():
+    def friends(offset, line):
+        name, *others = line.split()
+        return [(" ".join(sorted([name, other])), " ".join(others)) for other in others]
+
+    def common(pair, lists):
+        if len(lists) == 2:
+            yield pair, ",".join(name for name in lists[0].split() if name in lists[1].split())
+
+    assert check_job(Job(friends, common), "a b c d\nb d c a\nc a b d\nd c b a\n")

@@ -51,7 +51,9 @@ def check_job(
     noted: list[Aspect] = [*allowed, "reducers"] if search.config.reducers == 1 else allowed
     search = replace(search, aspects=[*others, *search.aspects], noted=noted, thorough=thorough).run()
     faults = [finding for finding in search.found if finding.aspect not in search.noted]
-    notes = [as_note(one, one.aspect in allowed) for one in search.found if one not in faults]
+    # Beside a fault, a note on more reducers may only be that fault again.
+    noteworthy = [one for one in search.found if one.aspect in allowed or not faults]
+    notes = [as_note(one, one.aspect in allowed) for one in noteworthy if one not in faults]
     return Verdict(faults, what_was_tried(search.coverage), notes + notes_on(search), search.stopped_by)
 
 

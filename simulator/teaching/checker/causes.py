@@ -49,7 +49,7 @@ class Cause(Enum):
         "The reducer goes by the first or last value to arrive",
         "Hadoop sorts keys, but promises no order among a key's values: the first need not be the earliest.",
         "Put what decides the order, such as the time, into the value, and use min, max or sorted. Or put "
-        "it into the key, for a secondary sort.",
+        "it into the key, for a secondary sort. If the values tie, break the tie by a rule.",
     )
     TIE = (
         "The order of the values decides which one wins",
@@ -92,11 +92,11 @@ class Cause(Enum):
         "After the loop, emit a result only if there was a record.",
     )
     NEEDS_ONE_REDUCER = (
-        "The job needs one reducer",
-        "Its result looks across keys, as a total or a top N does, but each of several reducers sees only "
-        "some of the keys.",
-        "Ask for one reducer, or merge the reducers' results in a second job. If a result for each reducer "
-        'is meant, allow "reducers".',
+        "The reducer looks across keys",
+        "What it emits depends on which keys it is given together, as a total, a top N or a header line "
+        "does. Each of several reducers sees only some of the keys.",
+        "If that is meant, ask for one reducer, or merge the results in a second job. If not, look for a "
+        "variable that is not reset for each key, or a key that the reducer changes.",
     )
     REDUCERS = (
         "The answer depends on the number of reducers",
@@ -158,8 +158,8 @@ class Cause(Enum):
         "The result depends on value order",
         "The reducer gives another answer for the same values in another order. Hadoop promises no order: "
         "spills, splits and a combiner all change it.",
-        "Put what decides the order, or breaks a tie, into the value, such as (time, value), and choose or "
-        "sort by that.",
+        "Treat every value alike, wherever it stands. If order or a tie matters, put what decides it into "
+        'the value, and sort by that. If any of the answers will do, allow "value order".',
     )
     DROPS_RECORDS = (
         "The combiner drops records too early",

@@ -71,7 +71,7 @@ class Counterexample:
         files = load(self.inputs)
         texts = [_as_python(file.data.decode()) for file in files]
         lead, is_short = (
-            "A small case that shows it, made from your input:",
+            "A small case that shows it:",
             len("".join(texts)) <= SHOWN_CHARACTERS,
         )
         if is_short and not command and all(isinstance(text, str) for text in self.inputs):

@@ -1,6 +1,5 @@
 """Naming the cause where splits, value order or reducers move the answer. Each has an experiment."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
@@ -16,12 +15,12 @@ from ...files.lines import line_at
 from ...job import Job, Pair
 from ...records.copies import hashable
 from ...usercode.keys import group_of
-from ...verdict.replay import Outcome, reduced
+from ...verdict.order import joins
+from ...verdict.replay import reduced
 from ..sample import InputLine, Text, emitted
 from .causes import GENERAL, Cause
 from .trials import LIMITS, Failure, Tester, Trial
 
-WORD = re.compile(r"[\w.]+")
 KEY_SEPARATORS = "\t,;:|# _-"
 
 
@@ -77,7 +76,8 @@ def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
 
     few, many = (_by_key(chain(*failure.trial.mapped(tester.plain))) for failure in (small, found))
     for group in [group for group in few if len(group) > 1][:2]:
-        if _joins(group, reduce(group)) != _joins(group, reduce(group[::-1])):
+        outcomes = reduce(group), reduce(group[::-1])
+        if len({isinstance(outcome, list) and joins(group, outcome) for outcome in outcomes}) == 2:
             return Cause.ONE_SIDE_FIRST
     for end in 0, -1:
         if only_one_counts(few, end):
@@ -99,17 +99,6 @@ def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
     if not (has_inside and moves(lambda group: [group[-1], *group[1:-1], group[0]])):
         return None
     return None if moves(lambda group: [group[0], *group[-2:0:-1], group[-1]]) else Cause.FIRST_OR_LAST
-
-
-def _joins(group: list[Pair], outcome: Outcome) -> bool:
-    """Whether one result holds something of the first value and something of the last."""
-    first, last = (_words(group[end][1]) for end in (0, -1))
-    results = map(_words, outcome) if isinstance(outcome, list) else ()
-    return any(words & (first - last) and words & (last - first) for words in results)
-
-
-def _words(item: object) -> set[str]:
-    return {word.removesuffix(".0") for word in WORD.findall(repr(item).replace("\\t", " "))}
 
 
 def _by_key(records: Iterable[Pair]) -> list[list[Pair]]:

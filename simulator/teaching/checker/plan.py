@@ -6,7 +6,7 @@ hold, such as one line for each customer.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, cycle, islice, zip_longest
+from itertools import chain, cycle, islice, product, zip_longest
 from random import Random
 
 from ...config import Config
@@ -14,7 +14,8 @@ from ...counters import MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS, MATERIALIZED_BYTES
 from ...job import Job
 from ...records.copies import hashable
 from ...run import Run
-from ..sample import InputLine, Sample, Text, some_of
+from ...verdict.replay import reduced
+from ..sample import InputLine, Sample, Text, emitted, some_of
 from .trials import NEVER, NO_ROOM, Aspect, Trial
 
 FEW_RECORDS, SMALL_RECORDS, LARGE_RECORDS, LARGEST_RECORDS = 60, 300, 4096, 65_536
@@ -65,9 +66,14 @@ class Plan:
                 yield 1, {"buffer_bytes": NO_ROOM, "sort_factor": factor}
         for share in 3, 7:
             yield 1, {"buffer_bytes": self._sample.buffer_for(max(2, records / share))}
-        # A reducer merges the smallest map outputs first. This puts one file between the parts of another.
-        for pieces in (2,) if self._is_short else (2, 3):
-            yield pieces, {"sort_factor": 2, "reduce_memory_bytes": 3}
+        # Between files, only the sizes of the map outputs decide the order. So it may take many tries.
+        ways = product((2, 3, 5, 9), (2, 3, 4)) if len(files) > 1 and self._minds_order(files) else [(2, 2)]
+        for pieces, factor in ways:
+            yield pieces, {"sort_factor": factor, "reduce_memory_bytes": 3}
+
+    def _minds_order(self, files: tuple[Text, ...]) -> bool:
+        records = [record for lines in files for record in emitted(self._job, lines, reducers=0)]
+        return repr(reduced(self._job, records)) != repr(reduced(self._job, records[::-1]))
 
     def _reducers(self, files: tuple[Text, ...]) -> Iterator[tuple[int, dict[str, int]]]:
         """A partitioner of the job's own may be written for its number of reducers and no other."""

@@ -1,7 +1,6 @@
 """The sentences of a verdict that are no fault: what was tried, and notes."""
 
 from ...wording import amount
-from .causes import Cause
 from .search import Search
 from .trials import Coverage
 from .verdict import Finding
@@ -14,7 +13,7 @@ def what_was_tried(coverage: Coverage) -> str:
     ways = [f"up to {_listed([*most, amount(coverage.reducers, 'reducer')])}"]
     if "value order" in coverage.aspects:
         ways.append("values in other orders")
-    if coverage.times_combined:
+    if len(coverage.times_combined) > 1:
         ways.append(f"records combined {_listed(list(map(str, sorted(coverage.times_combined))))} times")
     lines = "your lines" if coverage.is_whole else "a sample of your lines"
     return (
@@ -31,8 +30,7 @@ def as_note(finding: Finding, is_allowed: bool) -> str:
         return f"You allow {finding.aspect} to move the answer, and it does: {change}.{rest}"
     if finding.aspect != "reducers":
         return f"{cause.headline}: {change}."
-    why = "" if cause in (Cause.REDUCERS, Cause.NEEDS_ONE_REDUCER) else f" {cause.headline}."
-    return f"Keep to one reducer.{why} With {case.config.reducers}, {change}."
+    return f"Keep to one reducer. {cause.headline}. With {case.config.reducers}: {change}."
 
 
 def notes_on(search: Search) -> list[str]:

@@ -102,6 +102,7 @@ class Search:
                     self.found = [finding]
                     return
                 self._explain(tester, failure)
+                self.coverage.aspects.discard(aspect)
             elif aspect == "combiner" and (case := key_cut_short(self.job, tester.sample)):
                 self.found.append(Finding(aspect, [Cause.LOSES_KEY_FIELD], case))
 

@@ -12,7 +12,7 @@ from ...config import Config
 from ...counters import MAP_OUTPUT_RECORDS
 from ...engine.ring import METADATA_BYTES
 from ...errors import FunctionError, LimitExceeded, WrongType
-from ...files.inputs import InputFile
+from ...files.inputs import InputFile, load
 from ...job import Job, Pair, pass_through
 from ...limits import Limits
 from ...run import Run
@@ -54,6 +54,8 @@ class Trial:
     @cached_property
     def config(self) -> Config:
         size = split_bytes_for(self.files, self.pieces) if self.pieces > 1 else None
+        if self.pieces > 1 and self.aspect == "value order":  # Here a split with no line does no harm.
+            size = size or max(1, *(len(file.data) // self.pieces for file in load(self.inputs)))
         return self.settings.replace(split_bytes=size) if size else self.settings
 
     @property
