@@ -17,7 +17,8 @@ NO_LEFTOVERS = "-XX:-UsePerfData"
 
 GET_EXTRA = (
     'Install Combiner Lab with its extra "real": in a clone, run `pip install ".[real]"` or '
-    '`uv run --extra real jupyter lab`; with no clone, start it from "combiner-lab[real] @ git+URL".'
+    '`uv run --extra real jupyter lab`. With no clone, give "pyspark>=4.3,<4.4" to `pip install` or to '
+    "`uvx --with`."
 )
 GET_PYSPARK = f"pyspark, which carries Hadoop, is not installed. {GET_EXTRA}"
 GET_JDK = (

@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +17,13 @@ def test_without_pyspark(monkeypatch, run):
     monkeypatch.setitem(sys.modules, "pyspark", None)
     with pytest.raises(NotInstalled, match=r'pip install "\.\[real\]"'):
         run(JOB, FABLE)
+
+
+def test_the_advice_for_no_clone_names_what_the_extra_holds(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspark", None)
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+    (requirement,) = project["optional-dependencies"]["real"]
+    assert f'"{requirement}"' in missing()
 
 
 @pytest.mark.parametrize("run", [run_on_hadoop, run_on_spark])
