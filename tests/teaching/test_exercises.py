@@ -61,7 +61,7 @@ class StartsAtZero:
 @pytest.mark.parametrize(
     ("exercise", "answers", "says"),
     [
-        ("first letters", [words], "what yours emits"),
+        ("first letters", [words], "the mapper's output is not"),
         ("first letters", [lambda offset, line: [(line[0], 1)]], "once per word"),
         ("first letters", [lambda offset, line: (line[0], 1)], "single pair"),
         ("one spill is enough", ["owl owl"], "only 1 of the 3"),

@@ -207,7 +207,15 @@ def test_a_mapper_is_quoted_by_key():
         return [(word, 2) for word in reversed(line.split())]
 
     said = Exercise(Job(words, total), "a b\n").check(Job(twice, total)).message
-    assert "“a” gives 2, but should give 1." in said and said.endswith("what yours emits.")
+    assert "“a” gives 2, but should give 1." in said
+    assert said.endswith("The rest of the job is right here, but the mapper's output is not.")
+
+
+def test_a_combiner_that_was_not_tried_is_not_called_right():
+    said = (
+        Exercise(Job(words, total), "a b\n").check(Job(lambda _, line: [(line, 1)], total, of(min))).message
+    )
+    assert "The reducer is right here, but the mapper's output is not." in said
 
 
 def test_a_partitioner_that_splits_a_key_is_refused():

@@ -129,7 +129,8 @@ class Exercise:
             if not self._problem(job.replace(mapper=self._reference.mapper, combiner=None), self._example):
                 mapped = (_run(either, self._example, reducers=0) for either in (job, self._reference))
                 wrong = compared(*mapped).differences
-                problem += "\nIt is right with another mapper, so look at what yours emits."
+                rest = "reducer" if job.combiner else "rest of the job"  # The combiner was not tried.
+                problem += f"\nThe {rest} is right here, but the mapper's output is not."
                 if wrong and self._quotes_example and problem.startswith(STOPS):  # No result shows it.
                     problem += f" There, {_described(wrong)}"
         return f"On {self._example_name}, {problem}"
