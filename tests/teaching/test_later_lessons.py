@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from simulator import Config, Job, SimulatorError, simulate
 from simulator.teaching import FABLE, check, reducer_loads
-from simulator.teaching.examples import total, words
+from simulator.teaching.examples import count, total, words
 from simulator.teaching.material import on_spark
 
 RECORDS = list(words(0, FABLE))
@@ -53,6 +53,14 @@ def merge(spills, combiner, least=3):
 def map_task(lines, mapper, combiner, size):
     batches = fill(mapper(0, " ".join(lines)), size)
     return merge([spill(batch, combiner) for batch in batches], combiner)
+
+
+def combines_only_once(lines, mapper, combiner, size):
+    """Right for a combiner that may run any number of times, so it takes `count` to show the mistake."""
+    batches = list(fill(mapper(0, " ".join(lines)), size))
+    return merge(
+        [sorted(batch) if len(batches) >= 3 else spill(batch, combiner) for batch in batches], combiner
+    )
 
 
 def by_minute(minute_as):
@@ -115,7 +123,7 @@ RIGHT = [
 WRONG = [
     ("it gives", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) - n + 1, n)]),
     ("it gives", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) + 1, n)]),
-    ("it gives", "fill", lambda rs, n: [rs[at::n] for at in range(n)]),
+    ("('the', 1)], size=2\nit gives", "fill", lambda rs, n: [rs[at::n] for at in range(n)]),
     ("it gives", "fill", lambda rs, n: list(fill(RECORDS, n))),
     ("it gives None", "sort", lambda records: records.sort()),
     ("it gives", "sort", lambda records: sorted(records, key=itemgetter(1))),
@@ -129,30 +137,43 @@ WRONG = [
     ("it gives", "spill", combine),
     ("it gives", "spill", lambda batch, f: sorted(batch)),
     ("TypeError", "spill", lambda batch, f: combine(sorted(batch))),
-    ("at_least_three", "spill", lambda batch, f: sorted(Counter(map(first, batch)).items())),
-    ("it gives", "merge", lambda spills, f: merge(spills, f, least=2)),
-    ("it gives", "merge", lambda spills, f: merge(spills, f, least=4)),
+    (
+        "at_least_three is a combiner that",
+        "spill",
+        lambda batch, f: sorted(Counter(map(first, batch)).items()),
+    ),
+    ("With 2 spills, Hadoop does not run the", "merge", lambda spills, f: merge(spills, f, least=2)),
+    ("With 3 spills, Hadoop runs the", "merge", lambda spills, f: merge(spills, f, least=4)),
     ("it gives", "merge", lambda spills, f: [record for one in spills for record in one]),
     ("count", "merge", lambda spills, f: merge(spills, total)),
     ("it gives", "map task", lambda lines, m, f, n: spill(m(0, " ".join(lines)), f)),
     ("it gives", "map task", lambda lines, m, f, n: merge([spill(m(0, line), f) for line in lines], f)),
     ("it gives", "map task", lambda lines, m, f, n: map_task(lines, m, f, 6)),
-    ("THE", "map task", lambda lines, m, f, n: map_task([FABLE], m, f, n)),
+    ("count is lesson 1's buggy combiner", "map task", combines_only_once),
+    (
+        "it gives",
+        "map task",
+        lambda lines, m, f, n: merge([sorted(b) for b in fill(m(0, " ".join(lines)), n)], f),
+    ),
+    ("it gives", "map task", lambda lines, m, f, n: map_task([FABLE], m, f, n)),
     ("song 4 shares reducer 0", "hit apart", lambda song, value, n: song % n),
     ("song 3 goes to 4", "hit apart", lambda song, value, n: 1 + song % n if song else 0),
     ("[1, 60, 0, 0]", "hit apart", lambda song, value, n: 1 if song else 0),
     ("With 2 reducers", "hit apart", lambda song, value, n: 1 + song % 3 if song else 0),
     ("not all go to one", "hit apart", lambda song, value, n: random.randrange(1, n) if song else 0),
     ("Ballad", "first song", by_minute(str), by_listener, first),
-    ("should give Anthem", "first song", by_minute(int), lambda key, value, n: key[1] % n, first),
-    ("should give Anthem", "first song", by_minute(int), by_listener, lambda key: key),
+    ("reached two reducers", "first song", by_minute(int), lambda key, value, n: key[1] % n, first),
+    ("reached two reducers", "first song", by_minute(int), lambda key, value, n: sum(key) % n, first),
+    ("TypeError", "first song", by_minute(int), lambda key, value, n: key % n, first),
+    ("Which field", "first song", by_minute(int), by_listener, lambda key: 0),
+    ("in two calls", "first song", by_minute(int), by_listener, lambda key: key),
     ("hidden input", "first song", by_title, by_listener, first),
     ("hidden input", "first song", knows_the_example, by_listener, first),
     ("the answer is 0. It should be -48", "warmest reading", 0, max),
     ("It should be 12", "warmest reading", float("inf"), max),
     ("TypeError", "warmest reading", None, max),
     ("It should be 12", "warmest reading", -100, min),
-    ("It should be -89", "warmest reading", -75, max),
+    ("the answer is -100. It should be -120", "warmest reading", -100, max),
     ("TypeError", "late share", (0, 0), add_wait, add_wait, divide),
     ("It should be 0.6", "late share", (0, 1), add_wait, add_pairs, divide),
     ("It should be 0.75", "late share", (0, 0), lambda p, w: add_wait(p, w + 1), add_pairs, divide),
@@ -173,6 +194,19 @@ def test_a_wrong_answer_is_shown_what_went_wrong(row):
     says, *answer = row
     feedback = check(*answer)
     assert feedback.status == "wrong" and says in feedback.message, feedback
+
+
+def test_a_partitioner_that_uses_one_reducer_is_told_of_its_skew():
+    feedback = check("first song", by_minute(int), lambda key, value, reducers: 0, first)
+    assert feedback and "got every listener" in feedback.message
+    assert "skew" not in check("first song", by_minute(int), by_listener, first).message
+
+
+def test_the_note_on_count_has_the_engines_numbers():
+    run = simulate(Job(words, total, count), FABLE, Config(buffer_bytes=192))
+    got, right, spills = dict(run.output)["the"], dict(run.expected_output)["the"], run.spills[0]
+    said = f"from {len(spills)} spills of FABLE, a faithful map task gets {got} for “the”, and not {right}."
+    assert said in check("map task", combines_only_once).message
 
 
 @settings(max_examples=20, derandomize=True, deadline=None)
