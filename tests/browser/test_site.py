@@ -33,6 +33,7 @@ NEED_THE_NETWORK = ["06-tuning", "playground"]
 """They use pandas or matplotlib."""
 NEEDS_SCRIPTS = "09-your-own-scripts"
 FIRST_NOTEBOOK = f"lite/notebooks/index.html?path={NAMES[0]}.ipynb"
+VERDICT = re.compile(r"^\s*(Your turn|Right)\.", re.MULTILINE)
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
 SECTION_IS_SHOWN = """cell => {
   const outputs = [];
@@ -139,7 +140,7 @@ def test_a_lesson_and_its_exercises_run_in_jupyterlite(name, browser, site):
 
     def feedback():
         texts = {cell["id"]: shown(cell) for cell in run_all(page)}
-        return {cell_id: texts[cell_id].split(".")[0].strip() for cell_id in solutions}
+        return {cell_id: " ".join(VERDICT.findall(texts[cell_id])) for cell_id in solutions}
 
     with visit(browser, site, f"{name}.html") as page:
         page.get_by_role("link", name="Run and edit").click()
