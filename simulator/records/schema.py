@@ -51,9 +51,10 @@ class AnyTypes:
 
     def admit(self, part: str, item: Any) -> Any:
         """A "key" or "value" as the job stores it, or TypeMismatch."""
-        if type(item) in SCALARS:
-            self.trusted[part] = type(item)
-        return snapshot(item)
+        if type(item) not in SCALARS:
+            return snapshot(item)
+        self.trusted[part] = type(item)
+        return item
 
     def sizes(self, keys: Sequence[Any], values: Sequence[Any]) -> Sizes:
         return NO_SIZES
