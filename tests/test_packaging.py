@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
 import yaml
 
 from simulator.cli.lessons import files_in
@@ -35,6 +36,7 @@ def test_binder_opens_lesson_1():
     assert [ROOT / workspace["data"][current]["data"]["path"]] == list(ROOT.glob("notebooks/01-*"))
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
