@@ -84,6 +84,7 @@ def test_batch_boundaries_do_not_show(job, texts, config, map_only):
     assert folded(piecemeal.trace) == +Counter(whole.counters)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(inputs, configs)
 def test_the_buffer_never_holds_more_than_fits(texts, config):

@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
 from threading import Thread
 
+import pytest
+
 from tests.browser.driver import FIREFOX
 from tests.browser.layout import FAULTS
 from tests.needs import require
@@ -32,6 +34,7 @@ report();
 </script>"""
 
 
+@pytest.mark.slow
 def test_every_step_of_every_view_is_drawn(tmp_path):
     require(FIREFOX, "needs Firefox: install firefox-esr, or name it in the FIREFOX variable")
     replay("counting-combiner-three-spills").to_html(tmp_path / "run.html")

@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from simulator.engine.key_fields import KeyFields
 from simulator.real.installation import NO_LEFTOVERS, classpath, jdk_program, missing
 from tests.needs import require
@@ -15,6 +17,7 @@ NUMBERS = ["10", "-2", "007", "3.5", "3.51", "-0.25", "12ab", "99", "-10"]
 WORDS = ["ab", "abc", "Bé", "東京", "10", "9"]
 
 
+@pytest.mark.slow
 def test_against_hadoops_classes():
     require(not missing(), missing())
     rng = Random(0)

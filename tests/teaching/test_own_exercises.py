@@ -348,3 +348,8 @@ def test_another_separator_is_not_called_another_order():
 def test_a_partitioner_that_fails_with_several_reducers_is_refused():
     answer = Job(words, total, partitioner=lambda key, value, reducers: len(key) % (reducers + 1))
     assert not Exercise(Job(words, total), FABLE).check(answer)
+
+
+def test_a_function_that_returns_0_is_not_taken_for_a_blank():
+    answer = Job(words, count, count, partitioner=lambda key, value, reducers: 0)
+    assert Exercise(Job(words, total), "a a b\n").check(answer).status == "wrong"

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...job import Job
 
-DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+DOES_NOTHING = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
 def is_unfinished(answer: Any) -> bool:
@@ -38,5 +38,5 @@ def _has_gap(code: CodeType) -> bool:
 def _is_stub(code: CodeType) -> bool:
     """Its body is `...`, `pass` or `raise NotImplementedError`. An empty `setup(self)` is no stub."""
     steps = dis.get_instructions(code)
-    is_empty = all(step.opname in DOES_NOTHING and not step.argval for step in steps)
+    is_empty = all(s.opname == "RESUME" or (s.opname in DOES_NOTHING and s.argval is None) for s in steps)
     return code.co_names == ("NotImplementedError",) or (is_empty and code.co_argcount > 1)

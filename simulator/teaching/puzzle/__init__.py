@@ -9,8 +9,6 @@ from ...views import html
 from ...views.embedding import Embedded
 from .positions import Puzzle
 
-SCRIPT, STYLE = (Path(__file__).with_name(name).read_text("utf-8") for name in ("puzzle.js", "puzzle.css"))
-
 
 def be_hadoop(job: Job, inputs: Inputs, key: Any = None) -> Any:
     """The puzzle for one key of the map output: by default, the one with the most different values.
@@ -18,13 +16,14 @@ def be_hadoop(job: Job, inputs: Inputs, key: Any = None) -> Any:
     A small puzzle carries every move with it, and needs no kernel. Another asks Python for each move.
     """
     puzzle = Puzzle(job, inputs, key)
+    script, style = (Path(__file__).with_name(f"puzzle.{kind}").read_text("utf-8") for kind in ("js", "css"))
     if not puzzle.explore():
         from .widget import LivePuzzle
 
-        return LivePuzzle(puzzle, SCRIPT, STYLE)
+        return LivePuzzle(puzzle, script, style)
     return Embedded(
-        script=SCRIPT,
-        style=STYLE,
+        script=script,
+        style=style,
         data={"task": puzzle.task, "positions": puzzle.positions},
         text=repr(puzzle),
         fallback=html.paragraph(f"{puzzle!r} To play, open this in Jupyter and run its cell."),
