@@ -22,7 +22,8 @@ function setAttributes(node, attributes) {
 }
 
 function fill(node, classes, contents) {
-  for (const name of [classes].flat()) if (name) node.classList.add(`clp-${name}`);
+  for (const name of Array.isArray(classes) ? classes : [classes])
+    if (name) node.classList.add(`clp-${name}`);
   append(node, contents);
   return node;
 }
