@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from contextvars import copy_context
+from functools import partial
+from typing import Any, TypeVar
 
 from ...errors import LimitExceeded
 from ...job import Job
@@ -14,6 +16,8 @@ from ...usercode.commands import Command
 from ...usercode.processes import stop_all
 from ...usercode.signatures import METHODS
 from .trials import Aspect, Tester, Trial
+
+T = TypeVar("T")
 
 AT_ONCE = 2
 
@@ -23,7 +27,7 @@ class Ahead:
         # Python functions may share variables, and would gain nothing from a second thread.
         self._is_useful = all(isinstance(getattr(job, role), Command | None) for role in METHODS)
         self._pool = ThreadPoolExecutor(AT_ONCE)
-        self._started: dict[Trial, Future[None]] = {}
+        self._started: list[tuple[Aspect | None, Future[Any]]] = []
 
     def __enter__(self) -> Ahead:
         # Each run changes these, and two at once may restore each other's.
@@ -32,31 +36,33 @@ class Ahead:
 
     def __exit__(self, error: type | None, *_: object) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        while wait([future for future in self._started.values() if future.running()], 0.01).not_done:
+        while wait([future for _, future in self._started if future.running()], 0.01).not_done:
             if error:
                 stop_all()
         gc.set_threshold(*self._thresholds)
+
+    def call(self, function: Callable[[], T], aspect: Aspect | None = None) -> Callable[[], T]:
+        """A function that gives the same result, but may have begun its work already."""
+        if not self._is_useful:
+            return function
+        future = self._pool.submit(copy_context().run, function)
+        self._started.append((aspect, future))
+        return future.result
 
     def start(self, tester: Tester, trials: Iterable[Trial]) -> Iterable[Trial]:
         """The same trials, each given once its scripts have run."""
         if not self._is_useful:
             return trials
-        in_turn = list(dict.fromkeys(trials))
-        for trial in in_turn:
-            self._started[trial] = self._pool.submit(copy_context().run, _run, tester, trial)
-        return self._when_ready(in_turn)
+        started = [self.call(partial(_run, tester, trial), trial.aspect) for trial in dict.fromkeys(trials)]
+        return (when_ready() for when_ready in started)
 
     def cancel(self, aspect: Aspect) -> None:
-        for trial, future in self._started.items():
-            if trial.aspect == aspect:
+        for own, future in self._started:
+            if own == aspect:
                 future.cancel()
 
-    def _when_ready(self, trials: list[Trial]) -> Iterator[Trial]:
-        for trial in trials:
-            self._started[trial].result()
-            yield trial
 
-
-def _run(tester: Tester, trial: Trial) -> None:
+def _run(tester: Tester, trial: Trial) -> Trial:
     with suppress(LimitExceeded):
         tester.attempts(trial)
+    return trial

@@ -12,13 +12,14 @@ from ...job import Job, Pair
 from ...records.copies import hashable
 from ...usercode.keys import group_of
 from ...verdict.replay import agree
-from ..sample import MOST_LINES, MOST_LINES_FOR_SCRIPTS, InputLine, Sample, Text, emitted
+from ..sample import MOST_LINES, InputLine, Sample, Text, emitted
 
+TRIES_FOR_SCRIPTS = 2
 TOKEN = re.compile(r"\d+|[^\W\d]+")
 
 
 def with_made_up_lines(job: Job, sample: Sample) -> Sample:
-    most = MOST_LINES_FOR_SCRIPTS if job.is_streaming else MOST_LINES
+    most = TRIES_FOR_SCRIPTS if job.is_streaming else MOST_LINES
     records = sample.records | dict(_fragments(job, sample, most))
     group = partial(group_of, job.grouping) if job.grouping else hashable
     if all(len(values) == 1 for values in by_value(chain(*sample.records.values()), group)):

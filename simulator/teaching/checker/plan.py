@@ -20,7 +20,7 @@ from .trials import NEVER, NO_ROOM, Aspect, Trial
 
 FEW_RECORDS, SMALL_RECORDS, LARGE_RECORDS, LARGEST_RECORDS = 60, 300, 4096, 65_536
 MIXTURES, SELECTIONS = 50, 12
-MOST_PROCESSES, MORE_TRIALS_FOR_SCRIPTS = 12, 2
+MOST_PROCESSES = 12
 
 
 class Plan:
@@ -47,7 +47,8 @@ class Plan:
         sample, random = self._sample, Random(0)
         start = sample.start(SMALL_RECORDS)
         inputs = [start, sample.start(LARGE_RECORDS)]
-        inputs += [some_of(start, random) for _ in range(1 if self._is_short else SELECTIONS)]
+        selections = SELECTIONS if not self._is_short else 0 if aspect == "reducers" else 1
+        inputs += [some_of(start, random) for _ in range(selections)]
         if aspect == "splits":  # Only the longest file is sure to be cut.
             inputs.append(tuple(lines[: max(3, min(map(len, start)))] for lines in start))
         if not self._is_short:
@@ -97,9 +98,8 @@ class Plan:
             yield from chain(*stages, self._ever_larger())
             return
         yield from self.most_telling()
-        in_turn = filter(None, chain.from_iterable(zip_longest(*stages)))
-        more = MORE_TRIALS_FOR_SCRIPTS if self._job.is_streaming else MIXTURES
-        yield from islice(filter(self._is_affordable, in_turn), more)
+        if not self._job.is_streaming:
+            yield from islice(filter(None, chain.from_iterable(zip_longest(*stages))), MIXTURES)
 
     def most_telling(self) -> Iterator[Trial]:
         """Unequal parts, a second pass, many keys that meet in a merge, no pass at all, lopsided parts."""
@@ -112,8 +112,12 @@ class Plan:
         for lines in [lines for lines in sample.given if lines[0].file != one.file][:1]:
             twin = one._replace(file=lines[0].file)  # The same line under another file's name.
             yield Trial.of([one], [twin], [twin], [one], [one], [twin])
-        yield from self._lopsided(3000)
-        yield Trial.of(islice(cycle(sample.families[0]), 6), buffer_bytes=three_spills)
+        lopsided = self._lopsided(3000)
+        yield next(lopsided)
+        if len({hashable(value) for _, value in chain(*sample.records.values())}) > 1:
+            yield next(self._landmarks())  # These three can show more only where values differ.
+            yield Trial.of(islice(cycle(sample.families[0]), 6), buffer_bytes=three_spills)
+            yield next(lopsided)
 
     def _is_affordable(self, trial: Trial) -> bool:
         return not self._job.is_streaming or trial.processes(self._sample) <= MOST_PROCESSES

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from time import perf_counter
 
@@ -73,13 +74,14 @@ class Search:
 
     def _search(self, ahead: Ahead) -> None:
         self._show("Checking that the job repeats")
+        sample = ahead.call(partial(take_sample, self.job, self.files))
         # This comes first, since a global that one run has filled may make all later runs alike.
         first_lines, is_whole_job = starts(self.files, FIRST_BYTES), "splits" in self.aspects
         if finding := does_not_repeat(self.job, first_lines, self._one_reducer, other_seed=is_whole_job):
             self.found = [finding]
             return
         self._next_step("Reading the input")
-        tester = Tester(self.job, take_sample(self.job, self.files), any_text=is_whole_job)
+        tester = Tester(self.job, sample(), any_text=is_whole_job)
         self.coverage = tester.coverage
         self._insist_that_it_runs(tester)
         plans: dict[Aspect, Iterable[Trial]] = {}
