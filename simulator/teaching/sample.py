@@ -39,13 +39,13 @@ MOST_HEADER_LINES, MOST_WORDS, MOST_REPEATED_BYTES = 3, 30, 7_000_000
 UNNAMED = InputFile("", b"")
 
 
-class InputLine(NamedTuple):
+class SampleLine(NamedTuple):
     text: str
     file: InputFile = UNNAMED
     """The file that it must stay in. Its data is its header. It has a name if the mapper looks at that."""
 
 
-Text = tuple[InputLine, ...]
+Text = tuple[SampleLine, ...]
 """The lines of one file."""
 
 
@@ -55,17 +55,17 @@ class Sample:
     given: tuple[Text, ...]
     """The input, file by file. Of a large one, blocks from all through it."""
     is_whole: bool
-    records: dict[InputLine, list[Pair]]
+    records: dict[SampleLine, list[Pair]]
     """What some of the lines emit."""
 
     @cached_property
-    def families(self) -> list[list[InputLine]]:
+    def families(self) -> list[list[SampleLine]]:
         """For each key, the lines that emit it: the simplest for each of its values, and then the rest.
 
         Keys with more different values come first.
         """
-        lines: defaultdict[Hashable, dict[InputLine, None]] = defaultdict(dict)
-        simplest: defaultdict[Hashable, dict[Hashable, InputLine]] = defaultdict(dict)
+        lines: defaultdict[Hashable, dict[SampleLine, None]] = defaultdict(dict)
+        simplest: defaultdict[Hashable, dict[Hashable, SampleLine]] = defaultdict(dict)
         for line in sorted(self.records, key=lambda line: len(self.records[line])):
             for key, value in (map(hashable, pair) for pair in self.records[line]):
                 lines[key][line] = None
@@ -102,19 +102,19 @@ class Sample:
 
         return tuple(map(start, files))
 
-    def repeated(self, lines: Sequence[InputLine], records: int) -> list[InputLine]:
+    def repeated(self, lines: Sequence[SampleLine], records: int) -> list[SampleLine]:
         """These lines again and again, until they emit about so many records."""
         per_line = sum(len(self.records[line]) for line in lines) / len(lines)
         most = MOST_REPEATED_BYTES // max(1, *(len(line.text) for line in lines))
         return list(islice(cycle(lines), max(1, min(int(records / per_line), most))))
 
-    def _shortened(self, line: InputLine) -> InputLine:
+    def _shortened(self, line: SampleLine) -> SampleLine:
         """The first words of a long line, if the mapper takes those."""
         start = _first_words(line)
         return start if start in self.records else line
 
 
-def as_inputs(files: Iterable[Iterable[InputLine]]) -> list[str | InputFile]:
+def as_inputs(files: Iterable[Iterable[SampleLine]]) -> list[str | InputFile]:
     """For `simulate`. Each line goes under its own file's header and name."""
     inputs: list[str | InputFile] = []
     for lines in files:
@@ -151,7 +151,7 @@ def take_sample(job: Job, files: Sequence[InputFile], keep_names: bool = False) 
     is_whole &= len(sampled) == len(filled)
     most = MOST_LINES_FOR_SCRIPTS if job.is_streaming else MOST_LINES
     if not (keep_names or _minds_names(job, given[:most])):
-        given = tuple(tuple(InputLine(line.text) for line in lines) for lines in given)
+        given = tuple(tuple(SampleLine(line.text) for line in lines) for lines in given)
     given = (*(_under_header(job, lines) for lines in given[:most]), *given[most:])
     lines = list(dict.fromkeys(chain(*given)))
     records = _in_one_run(job, spread(lines, MOST_LINES)) if job.is_streaming else {}
@@ -179,7 +179,7 @@ def spread(items: Sequence[T], most: int) -> Sequence[T]:
     return [items[0], *(items[at] for at in sorted(Random(0).sample(range(1, len(items)), most - 1)))]
 
 
-def emitted(job: Job, lines: Iterable[InputLine], reducers: int = 1) -> list[Pair]:
+def emitted(job: Job, lines: Iterable[SampleLine], reducers: int = 1) -> list[Pair]:
     """What the mapper emits for these lines: sorted, unless `reducers` is 0. Nothing if it fails."""
     try:
         return _map(job, as_inputs([lines]), reducers)
@@ -199,11 +199,11 @@ def _read(files: Sequence[InputFile]) -> tuple[tuple[Text, ...], bool]:
         (n, at) for n, file in enumerate(files) for at in range(BLOCK_BYTES, len(file.data), BLOCK_BYTES)
     ]
     chosen = spread(later, MOST_BLOCKS)
-    lines: list[list[InputLine]] = [[] for _ in files]
+    lines: list[list[SampleLine]] = [[] for _ in files]
     for number, at in chain(((number, 0) for number in range(len(files))), chosen):
         file = replace(files[number], data=b"")
         for part in read_lines(Split(files[number], at, BLOCK_BYTES), DEFAULT_LIMITS):
-            lines[number] += (InputLine(text, file) for text in part.texts)
+            lines[number] += (SampleLine(text, file) for text in part.texts)
     return tuple(map(tuple, lines)), len(chosen) == len(later)
 
 
@@ -211,7 +211,7 @@ def _minds_names(job: Job, files: Sequence[Text]) -> bool:
     """Hadoop goes by a name too: it never splits a .gz file."""
 
     def minds(lines: Text) -> bool:
-        unnamed = [InputLine(line.text, InputFile("other", b"")) for line in lines]
+        unnamed = [SampleLine(line.text, InputFile("other", b"")) for line in lines]
         return lines[0].file.gzipped or hashable(emitted(job, lines)) != hashable(emitted(job, unnamed))
 
     return any(minds(lines[:20]) for lines in files)
@@ -221,19 +221,19 @@ def _under_header(job: Job, lines: Text) -> Text:
     """First lines that emit nothing, such as a title and a header, stay first: the mapper may count on it."""
     header = lines[0].file
     for number, line in enumerate(lines[: MOST_HEADER_LINES + 1]):
-        if number in (MOST_HEADER_LINES, len(lines) - 1) or _one_by_one(job, [InputLine(line.text, header)]):
+        if number in (MOST_HEADER_LINES, len(lines) - 1) or _one_by_one(job, [SampleLine(line.text, header)]):
             break
         header = replace(header, data=header.data + f"{line.text}\n".encode())
-    return tuple(InputLine(line.text, header) for line in lines[number:])
+    return tuple(SampleLine(line.text, header) for line in lines[number:])
 
 
-def _in_one_run(job: Job, lines: Sequence[InputLine]) -> dict[InputLine, list[Pair]]:
+def _in_one_run(job: Job, lines: Sequence[SampleLine]) -> dict[SampleLine, list[Pair]]:
     """With as many records as lines, each is taken to be its line's. That only guides the search."""
     records = emitted(job, lines, reducers=0)
     return {line: [record] for line, record in zip(lines, records) if len(records) == len(lines)}
 
 
-def _one_by_one(job: Job, lines: Iterable[InputLine]) -> dict[InputLine, list[Pair]]:
+def _one_by_one(job: Job, lines: Iterable[SampleLine]) -> dict[SampleLine, list[Pair]]:
     found = {}
     for line in lines:
         for attempt in dict.fromkeys([_first_words(line), line]):
@@ -243,23 +243,23 @@ def _one_by_one(job: Job, lines: Iterable[InputLine]) -> dict[InputLine, list[Pa
     return found
 
 
-def _by_halves(job: Job, stretch: InputLine) -> Iterator[tuple[InputLine, list[Pair]]]:
+def _by_halves(job: Job, stretch: SampleLine) -> Iterator[tuple[SampleLine, list[Pair]]]:
     """The shortest parts of several lines that emit anything: single lines, unless the mapper needs more."""
     if records := emitted(job, [stretch]):
         text, file = stretch
         middle = max(text.find("\n", len(text) // 2), text.rfind("\n", 0, len(text) // 2))
         halves = (text[:middle], text[middle + 1 :]) if middle >= 0 else ()
-        within = chain.from_iterable(_by_halves(job, InputLine(half, file)) for half in halves)
+        within = chain.from_iterable(_by_halves(job, SampleLine(half, file)) for half in halves)
         yield next(within, (stretch, records))
         yield from within
 
 
-def _all_lines(source: InputFile, sampled: Text) -> InputLine:
+def _all_lines(source: InputFile, sampled: Text) -> SampleLine:
     """A whole file as one stretch, under the same header and name as its sampled lines."""
     file = sampled[0].file
     lines = split_lines(source.data.decode("utf-8-sig"))
-    return InputLine("\n".join(lines[file.data.count(b"\n") :]), file)
+    return SampleLine("\n".join(lines[file.data.count(b"\n") :]), file)
 
 
-def _first_words(line: InputLine) -> InputLine:
+def _first_words(line: SampleLine) -> SampleLine:
     return line._replace(text=" ".join(line.text.split(" ", MOST_WORDS)[:MOST_WORDS]))

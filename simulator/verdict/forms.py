@@ -89,7 +89,7 @@ def _joined(forms: list[Form]) -> Form:
 
 
 def _may_be_a_set(parts: list[Form]) -> bool:
-    """One of text, whose order hangs on the hash seed."""
+    """Different texts may come from a set, which Python goes through in another order in each process."""
     return all("'" in part.shape for part in parts) and len(set(parts)) == len(parts)
 
 

@@ -17,7 +17,7 @@ from ...records.copies import hashable
 from ...usercode.keys import group_of
 from ...verdict.order import joins
 from ...verdict.replay import reduced
-from ..sample import InputLine, Text, emitted
+from ..sample import SampleLine, Text, emitted
 from .causes import GENERAL, Cause
 from .trials import LIMITS, Failure, Tester, Trial
 
@@ -53,13 +53,13 @@ def _of_splits(tester: Tester, found: Failure, small: Failure) -> Cause | None:
     return None if tester.agree(apart, small.trial.plain.in_input_order(job)) else Cause.CARRIES_STATE
 
 
-def _splits(trial: Trial) -> Iterator[tuple[InputLine | None, Text]]:
+def _splits(trial: Trial) -> Iterator[tuple[SampleLine | None, Text]]:
     """Each split's lines and, unless it starts its file, that file's first line."""
     for split in cut_splits(load(trial.inputs), trial.config, LIMITS):
         file = replace(split.file, data=b"")
         texts = chain.from_iterable(part.texts for part in read_lines(split, LIMITS))
-        header = InputLine(line_at(split.file, 0), file) if split.start else None
-        yield header, tuple(InputLine(text, file) for text in texts)
+        header = SampleLine(line_at(split.file, 0), file) if split.start else None
+        yield header, tuple(SampleLine(text, file) for text in texts)
 
 
 def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:

@@ -12,7 +12,7 @@ from ...job import Job, Pair
 from ...records.copies import hashable
 from ...usercode.keys import group_of
 from ...verdict.replay import agree
-from ..sample import MOST_LINES, InputLine, Sample, Text, emitted
+from ..sample import MOST_LINES, Sample, SampleLine, Text, emitted
 
 TRIES_FOR_SCRIPTS = 2
 TOKEN = re.compile(r"\d+|[^\W\d]+")
@@ -43,7 +43,7 @@ def by_value(records: Iterable[Pair], group: Callable[[Any], Hashable] = hashabl
     return [list(found.values()) for found in groups.values()]
 
 
-def _fragments(job: Job, sample: Sample, most: int) -> Iterator[tuple[InputLine, list[Pair]]]:
+def _fragments(job: Job, sample: Sample, most: int) -> Iterator[tuple[SampleLine, list[Pair]]]:
     """Words and pairs of words that emit just one of their line's records, for trials with a single key."""
     candidates = (
         (line._replace(text=text), whole)
@@ -58,7 +58,7 @@ def _fragments(job: Job, sample: Sample, most: int) -> Iterator[tuple[InputLine,
             yield fragment, found
 
 
-def _variants(job: Job, sample: Sample, most: int) -> Iterator[tuple[InputLine, list[Pair]]]:
+def _variants(job: Job, sample: Sample, most: int) -> Iterator[tuple[SampleLine, list[Pair]]]:
     """Lines with one number or word changed, so that they give the same keys other values."""
     # A key that comes back with the same text, as an id does with its name, may always do so.
     lines = [line for lines in sample.given for line in lines if line in sample.records]

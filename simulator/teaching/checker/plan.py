@@ -15,7 +15,7 @@ from ...job import Job
 from ...records.copies import hashable
 from ...run import Run
 from ...verdict.replay import reduced
-from ..sample import InputLine, Sample, Text, emitted, some_of
+from ..sample import Sample, SampleLine, Text, emitted, some_of
 from .trials import NEVER, NO_ROOM, Aspect, Trial
 
 FEW_RECORDS, SMALL_RECORDS, LARGE_RECORDS, LARGEST_RECORDS = 60, 300, 4096, 65_536
@@ -206,7 +206,7 @@ class Plan:
         most = sample.start(LARGEST_RECORDS)
         yield Trial(most, Config(buffer_bytes=sample.buffer_for(1 + sample.records_in(most) / 4)))
 
-    def _density(self, line: InputLine) -> float:
+    def _density(self, line: SampleLine) -> float:
         """The share of a line's records that its commonest key has."""
         keys = Counter(hashable(key) for key, _ in self._sample.records[line])
         return max(keys.values()) / keys.total()

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import TypeVar
 
 from ...config import Config
-from ..sample import InputLine, Text
+from ..sample import SampleLine, Text
 from .plan import Plan
 from .trials import NO_ROOM, Failure, Tester, Trial
 
@@ -110,7 +110,7 @@ class _Shrinker:
             for place, line in list(self._places()):
                 self._drop_words([place], line)
 
-    def _drop_words(self, places: Sequence[tuple[int, int]], line: InputLine) -> None:
+    def _drop_words(self, places: Sequence[tuple[int, int]], line: SampleLine) -> None:
         def keep(words: Sequence[str]) -> bool:
             files, shorter = list(map(list, self.trial.files)), line._replace(text=" ".join(words))
             for file, position in places:
@@ -119,14 +119,14 @@ class _Shrinker:
 
         _drop_parts(line.text.split(" "), keep)
 
-    def _places(self) -> Iterator[tuple[tuple[int, int], InputLine]]:
+    def _places(self) -> Iterator[tuple[tuple[int, int], SampleLine]]:
         return (((f, at), line) for f, lines in enumerate(self.trial.files) for at, line in enumerate(lines))
 
-    def _few_distinct_lines(self) -> list[InputLine]:
+    def _few_distinct_lines(self) -> list[SampleLine]:
         distinct = list(dict.fromkeys(chain(*self.trial.files)))
         return distinct if len(distinct) <= FEW_LINES else []
 
-    def _keep_lines(self, number: int, lines: Sequence[InputLine]) -> bool:
+    def _keep_lines(self, number: int, lines: Sequence[SampleLine]) -> bool:
         files = self.trial.files
         return self._keep_files([*files[:number], tuple(lines), *files[number + 1 :]])
 
@@ -151,8 +151,8 @@ class _Shrinker:
         return True
 
 
-def _without_header(line: InputLine) -> InputLine:
-    return line if line.file.name else InputLine(line.text)
+def _without_header(line: SampleLine) -> SampleLine:
+    return line if line.file.name else SampleLine(line.text)
 
 
 def _size(trial: Trial) -> int:

@@ -23,7 +23,7 @@ from ...verdict.judge import Judgement, weigh
 from ...verdict.order import Lists
 from ...verdict.replay import Outcome, map_output, pairs, reduced
 from ...verdict.rounding import Side
-from ..sample import InputLine, Sample, Text, as_inputs, split_bytes_for
+from ..sample import Sample, SampleLine, Text, as_inputs, split_bytes_for
 
 Aspect = Literal["repeats", "splits", "value order", "reducers", "combiner"]
 
@@ -44,7 +44,7 @@ class Trial:
     """Into about how many splits the longest file is cut."""
 
     @classmethod
-    def of(cls, *files: Iterable[InputLine], **settings: Any) -> Trial:
+    def of(cls, *files: Iterable[SampleLine], **settings: Any) -> Trial:
         return cls(tuple(map(tuple, files)), Config(**settings))
 
     @cached_property

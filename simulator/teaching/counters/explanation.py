@@ -14,7 +14,7 @@ SHOWN = *FLOW, c.SPILLED_RECORDS
 Sides = Mapping[str, tuple[int, int]]
 
 
-class Finding(NamedTuple):
+class Remark(NamedTuple):
     topic: str
     text: str
 
@@ -28,8 +28,8 @@ class JobCounters(dict[str, int]):
         self.job_id, self.label = log.id and f"job_{log.id}", log.label
 
     @property
-    def findings(self) -> list[Finding]:
-        return [Finding(*found) for found in _findings(self)]
+    def findings(self) -> list[Remark]:
+        return [Remark(*found) for found in _findings(self)]
 
     def _repr_html_(self, title: str = "Counters") -> str:
         rows = [[html.Cell(n), html.Cell(f"{self[n]:,}", right=True)] for n in SHOWN if n in self]

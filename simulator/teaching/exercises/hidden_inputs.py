@@ -16,9 +16,9 @@ from ...job import Pair
 from ...run import Run
 from ...simulation import simulate
 from ...verdict.answers import Difference
-from ..sample import InputLine, Sample, as_inputs, take_sample
+from ..sample import Sample, SampleLine, as_inputs, take_sample
 
-Lines = list[InputLine]
+Lines = list[SampleLine]
 
 FIELD = re.compile(r"[\w.-]+")
 REORDERED, LEFT_OUT = "lines in another order", "lines left out or repeated"
@@ -69,7 +69,7 @@ def may_be_a_tie(wrong: Sequence[Difference], right: Run) -> bool:
     )
 
 
-def _parts_of_a_join(given: Lines, sample: Sample, run: Run) -> tuple[Lines, set[InputLine]] | None:
+def _parts_of_a_join(given: Lines, sample: Sample, run: Run) -> tuple[Lines, set[SampleLine]] | None:
     """The lines that give each key a record of each of its sides, and those that may be repeated.
 
     It is a join if records are of two or three sides, and one side never comes twice under a key.

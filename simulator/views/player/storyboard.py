@@ -87,7 +87,7 @@ class Call:
 
 
 @dataclass
-class InputLine:
+class DrawnLine:
     text: str
     whole: str
     task: int
@@ -319,7 +319,7 @@ class Storyboard:
 
     records: list[Record] = field(default_factory=list)
     """By their ids in the trace. After those come the results that are missing."""
-    lines: list[InputLine] = field(default_factory=list)
+    lines: list[DrawnLine] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     arcs: list[tuple[int, int, int]] = field(default_factory=list)

@@ -14,7 +14,7 @@ from . import captions
 from .boxes import Boxes
 from .code import Code
 from .ring import Filling
-from .storyboard import Call, InputLine, Record, Storyboard, TaskStep
+from .storyboard import Call, DrawnLine, Record, Storyboard, TaskStep
 from .task_steps import TaskSteps
 
 LINE_WIDTH = 90
@@ -78,7 +78,7 @@ class TaskRecords(TaskSteps):
             case e.Read():
                 text = event.line.text[: 2 * WHOLE_WIDTH].expandtabs(2).strip()
                 short, whole = (text and label(text, width) for width in (LINE_WIDTH, self._whole_width))
-                self.board.lines.append(InputLine(short, _if_longer(whole, short), self.task, self.now))
+                self.board.lines.append(DrawnLine(short, _if_longer(whole, short), self.task, self.now))
             case e.Output():
                 self._emit(event.record, self._result_box(event))
                 return [self._results]
