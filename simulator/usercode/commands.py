@@ -108,7 +108,8 @@ class RememberedStarts:
 
     def __init__(self) -> None:
         self.finished: dict[object, list[Printed | Ended]] = {}
-        self.starts, self.lock = 0, Lock()
+        self.locks: dict[object, Lock] = {}
+        self.starts = 0
 
 
 _REMEMBERING = ContextVar("remembering", default=(RememberedStarts(), False))
@@ -199,30 +200,34 @@ class CommandRunner(Runner):
                 if self._error_lines > SPARE_ERROR_LINES + size:
                     raise ScriptFailed("keeps printing on standard error. Is it in an endless loop?")
 
-    def _remembered_or_started(self, size: int) -> Iterator[Printed | Ended]:
+    def _remembered_or_started(self, size: int) -> Iterable[Printed | Ended]:
         memory, remembering = _REMEMBERING.get()
-        variables, key = self._variables(), None
-        if remembering and size < MIB:
-            key = *self._arguments, self._folder, *os.environ.items(), *variables.items(), *self._input()
-        if key in memory.finished:
-            yield from memory.finished[key]
-            return
-        with memory.lock:
-            memory.starts += 1
+        variables = self._variables()
+        pieces = self._started(variables, size)
+        if not remembering or size >= MIB:
+            return pieces
+        key = *self._arguments, self._folder, *os.environ.items(), *variables.items(), *self._input()
+        with memory.locks.setdefault(key, Lock()):  # Another thread may be running this very start.
+            if key in memory.finished:
+                return memory.finished[key]
+            kept, printed = list[Printed | Ended](), 0
+            while printed < MIB and (piece := next(pieces, None)):
+                kept.append(piece)
+                if isinstance(piece, Printed):
+                    printed += len(piece.data)
+                elif piece.status >= 0:  # A signal may have come from outside.
+                    memory.finished[key] = kept
+        return chain(kept, pieces)
+
+    def _started(self, variables: dict[str, str], size: int) -> Iterator[Printed | Ended]:
+        _REMEMBERING.get()[0].starts += 1
         settings = {Config.hadoop_property(name): getattr(self._config, name) for name in TUNING}
         settings[Config.hadoop_property("buffer_bytes")] = max(1, self._config.buffer_bytes // MIB)
         environment = {**os.environ, **as_variables(settings), **variables}
         self._process = Process(self._arguments, self._folder, environment, self._input())
         usual = BASE_SECONDS + size // BYTES_PER_SECOND
         limits = (self.code.seconds, math.inf) if self.code.seconds else (usual, SILENCES * usual)
-        kept, printed = list[Printed | Ended](), 0
-        for piece in self._process.pieces(*limits):
-            printed += len(piece.data) if isinstance(piece, Printed) else 0
-            if key and printed < MIB:
-                kept.append(piece)
-                if isinstance(piece, Ended) and piece.status >= 0:  # A signal may have come from outside.
-                    memory.finished[key] = kept
-            yield piece
+        yield from self._process.pieces(*limits)
 
     def _check(self, end: Ended) -> None:
         if end.status > 0 and not self.code.may_fail:
