@@ -101,7 +101,7 @@ class Run:
 
     def to_html(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Save the player as one file that works offline. The options are `Player`'s."""
-        from .views.html_export import to_html
+        from .views.player.display import to_html
 
         to_html(self, path, **options)
 

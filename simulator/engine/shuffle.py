@@ -1,7 +1,5 @@
 """A reduce task fetches its partition from every map task, and merges as memory and disk fill."""
 
-from __future__ import annotations
-
 from bisect import insort
 
 from ..records.sorting import Groups

@@ -1,7 +1,5 @@
 """Turns what the user passes as input into named files of UTF-8 bytes."""
 
-from __future__ import annotations
-
 import gzip
 import os
 import re

@@ -1,7 +1,5 @@
 """A table's separator, header and rows, read with the csv module."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

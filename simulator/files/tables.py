@@ -1,7 +1,5 @@
 """Two columns of a CSV or TSV file, as the input of a job."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

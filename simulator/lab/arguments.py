@@ -1,7 +1,5 @@
 """Checks what `Lab` is given, and fills in the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any

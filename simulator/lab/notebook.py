@@ -1,7 +1,5 @@
 """Where in a notebook a lab was made, so that it can take over from the lab that its cell made last."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable
 from typing import Any

@@ -1,7 +1,5 @@
 """What the lab says of a run, or of an error."""
 
-from __future__ import annotations
-
 import traceback
 from dataclasses import dataclass
 from heapq import nlargest

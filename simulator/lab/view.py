@@ -9,14 +9,14 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..views.player import assets
+from ..views.player import display
 from ..views.theme import CSS_COLOURS
 
 STATIC = Path(__file__).with_name("static")
 # The function keeps the lab's names apart from the player's.
 _OWN = "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob("*.js")))
-SCRIPT = f"{assets.SCRIPT}\nconst {{ mount, widget }} = (() => {{ {_OWN}; return {{ mount, widget }} }})();"
-STYLE = assets.STYLE + (STATIC / "lab.css").read_text("utf-8")
+SCRIPT = f"{display.SCRIPT}\nconst {{ mount, widget }} = (() => {{ {_OWN}; return {{ mount, widget }} }})();"
+STYLE = display.STYLE + (STATIC / "lab.css").read_text("utf-8")
 
 
 class View(anywidget.AnyWidget):

@@ -1,7 +1,5 @@
 """The user's own Python functions, inside real Hadoop's local job runner."""
 
-from __future__ import annotations
-
 import gzip
 import re
 import shutil

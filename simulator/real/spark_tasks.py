@@ -1,7 +1,5 @@
 """What runs on Spark's executors, one partition at a time. Spark itself shuffles and sorts."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Hadoop's types: what a key or value costs in bytes, how it hashes and how it sorts."""
 
-from __future__ import annotations
-
 import math
 import struct
 from array import array

@@ -3,8 +3,6 @@
 The checker and the exercises both make their inputs here.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """How a trace stores its per-record events: as columns, for many calls of a function at a time."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a trace is made of. Every event knows which counters it moves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple

@@ -130,9 +130,6 @@ class Trace(OnDemand[e.Event]):
             self._last_positions = positions, found
         return self._last_positions[1]
 
-    def has_key(self, key: Any) -> bool:
-        return 0 in self.key_positions([key])
-
     def lineage(self, record: int) -> e.RecordList:
         """A record and all that went into it, oldest first. The map outputs name their input lines."""
         return self.records(sorted(self._ancestry([record], through_whole_runs=True)))

@@ -1,7 +1,5 @@
 """The stages tell a recorder what happened. It keeps the counters, the output, the trace and the progress."""
 
-from __future__ import annotations
-
 from array import array
 from bisect import bisect_left
 from collections import Counter

@@ -1,7 +1,5 @@
 """Runners for Python functions and classes. This is the simulator's hot path."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar

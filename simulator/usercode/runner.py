@@ -1,7 +1,5 @@
 """The one way in which the simulator, Hadoop and Spark call a mapper, a combiner or a reducer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, NamedTuple
 

@@ -1,7 +1,5 @@
 """Something interactive that needs no kernel: its script, style and data travel in the output itself."""
 
-from __future__ import annotations
-
 import gzip
 import json
 from base64 import b64encode

@@ -3,8 +3,6 @@
 GitHub drops every style, so each mark is made in words or signs as well.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import repeat

@@ -1,7 +1,5 @@
 """A run's keys: finding them, which came out wrong, and which are worth showing."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from itertools import chain, islice

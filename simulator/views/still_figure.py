@@ -1,7 +1,5 @@
 """What the still figures share."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import cache

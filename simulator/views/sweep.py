@@ -1,7 +1,5 @@
 """One job, run at many values of one setting."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property

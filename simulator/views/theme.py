@@ -1,7 +1,5 @@
 """The colours of every view: one for each key, and those for right and wrong."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable
 from typing import Any

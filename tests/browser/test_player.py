@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from simulator import Config, DiskFull, Job, increment_counter, simulate
 from simulator.teaching import examples
 from simulator.views.player import Stop
-from simulator.views.player.assets import SCRIPT
+from simulator.views.player.display import SCRIPT
 from simulator.views.player.playback import Playback
 from tests.browser.layout import faults
 from tests.recorded import FABLE, jobs, replay

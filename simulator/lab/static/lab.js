@@ -50,8 +50,6 @@ class Lab {
 
   // Returns a function that disconnects.
   connect(model) {
-    const unpack = (bytes) =>
-      new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
     // States take over in the order in which they came, however long each board takes to unpack.
     let [packed, board, turn] = [];
     const take = () => {

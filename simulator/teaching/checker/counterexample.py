@@ -1,7 +1,5 @@
 """A small case that shows a fault, and how it is shown."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What the checker hands back, and how it is shown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Marks a student's job by comparing it with a reference job."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The puzzle's rules: where each move leads, and what the reducer then says."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from contextlib import closing
 from dataclasses import dataclass, field

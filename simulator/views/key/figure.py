@@ -1,7 +1,5 @@
 """A still picture of one key, from its input lines to its result."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from io import BytesIO
 from itertools import accumulate

@@ -1,7 +1,5 @@
 """One key's story as boxes on a grid, and the steps in which it is played. The player and figures draw it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

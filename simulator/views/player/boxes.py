@@ -1,7 +1,5 @@
 """The task view's boxes open and close, and records move between them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from .storyboard import Box, Chip, Column, Place

@@ -1,7 +1,5 @@
 """The player's words: for each event, what happened and why."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...config import Config

@@ -3,8 +3,6 @@
 The trace has one task after another. Here their events are gathered by stage, and a stage is a step.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace

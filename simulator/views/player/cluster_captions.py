@@ -1,7 +1,5 @@
 """The cluster view's words: what all of the machines did in a stage, and why."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The code beside the picture: the job's source, and the lines that emitted each record."""
 
-from __future__ import annotations
-
 import dis
 import inspect
 import os

@@ -1,7 +1,5 @@
 """From a run and the player's options to a storyboard."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, Literal, get_args

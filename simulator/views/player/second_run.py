@@ -1,7 +1,5 @@
 """Finds which `yield` emitted each record by running the job again, so that the first run pays nothing."""
 
-from __future__ import annotations
-
 import inspect
 import random
 from collections.abc import Callable, Iterator, Sequence

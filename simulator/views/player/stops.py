@@ -1,7 +1,5 @@
 """Pause and predict: places where the player stops and asks what comes next."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, Literal, get_args
 

@@ -5,8 +5,6 @@ number alone, and going back costs no more than going on. Each step names its pl
 is how a change of view finds the same moment.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal

@@ -1,7 +1,5 @@
 """The task view of a small run: a step for every event, and a chip for every record."""
 
-from __future__ import annotations
-
 from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e

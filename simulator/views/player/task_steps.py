@@ -1,7 +1,5 @@
 """What the two forms of the task view share: steps, their pace, tasks and keys."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any

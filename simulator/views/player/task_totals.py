@@ -1,7 +1,5 @@
 """The task view of a large run: a bar for every spill, with totals for a few keys."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil

@@ -1,7 +1,5 @@
 """The player as a Jupyter widget."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
@@ -13,8 +11,7 @@ from IPython.display import display
 from ...run import Run
 from ..embedding import Embedded, pack
 from ..theme import CSS_COLOURS
-from .assets import SCRIPT, STYLE
-from .display import embed
+from .display import SCRIPT, STYLE, embed
 from .playback import Playback, Start
 from .stops import Stop
 from .storyboard import View
@@ -24,8 +21,6 @@ export default {
   render({ model, el }) {
     el.classList.add("clp-themed");
     const player = new Player(el);
-    const unpack = (bytes) =>
-      new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
     // Runs take over in the order in which they came, however long each takes to unpack.
     let shown;
     const load = () =>

@@ -40,6 +40,8 @@ function show(parent, ...children) {
   append(parent, children);
 }
 
+const unpack = (bytes) =>
+  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 const clamp = (number, least, most) => Math.max(least, Math.min(most, number));
 const commas = new Intl.NumberFormat("en-US").format;
 const amount = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
