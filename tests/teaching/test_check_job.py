@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -318,3 +319,32 @@ def test_friends_in_common_are_a_list_though_each_key_has_two_values():
             yield pair, ",".join(name for name in lists[0].split() if name in lists[1].split())
 
     assert check_job(Job(friends, common), "a b c d\nb d c a\nc a b d\nd c b a\n")
+
+
+def test_a_fault_that_needs_a_cut_file_and_several_reducers():
+    class BestSale:
+        def setup(self):
+            self.sales = []
+
+        def map(self, offset, line):
+            self.sales += sales(offset, line)
+
+        def cleanup(self):
+            return [max(self.sales, key=lambda sale: sale[1])]
+
+    class BestOrNothing(Best):
+        def cleanup(self):
+            return super().cleanup() if self.totals else ()
+
+    job, lines = Job(BestSale, BestOrNothing), "a\t1\nb\t5\nc\t3\nd\t2\ne\t9\n"
+    assert check_job(job, lines).ok
+    verdict = check_job(job, lines, config=TWO)
+    case = verdict.counterexample
+    assert verdict.causes == [Cause.NEEDS_ONE_REDUCER] and len(case.run.spills) > 1
+    assert differences(case.run.output, simulate(job, case.inputs).output)
+
+
+def test_the_ends_are_not_blamed_when_the_values_between_them_count():
+    gaps = gives(lambda times: sum(later - earlier > 1800 for earlier, later in pairwise(times)))
+    clicks = "".join(f"u\t{time}\n" for time in (1000, 1300, 5000, 5200, 12000))
+    assert check_job(Job(sales, gaps), clicks).causes == [Cause.VALUE_ORDER]

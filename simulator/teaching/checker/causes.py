@@ -10,8 +10,8 @@ class Cause(Enum):
         "The job does not repeat itself",
         "Two runs on the same input differ. Hadoop runs a task again if it fails or is slow, and may mix the "
         "two results. Nothing else can be judged until that is fixed.",
-        "Take out random numbers, clocks and variables that outlive a run. To sample or salt, use "
-        "zlib.crc32 of the line.",
+        "Take out random numbers and clocks: to sample or salt, use zlib.crc32 of the line. Here a variable "
+        "of a module or class outlives its task, so keep state on self, and start it afresh in setup().",
     )
     HASH_SEED = (
         "The answer depends on Python's hash seed",
@@ -20,11 +20,11 @@ class Cause(Enum):
         "Use zlib.crc32(text.encode()) in place of hash(), and sort a set before you pick from it.",
     )
     HEADER = (
-        "The first line of each split is taken for the header",
+        "The mapper expects the first line of each split to be the header",
         "Hadoop cuts a large file into splits, and gives each to a mapper of its own. Only the first split "
-        "starts with the header, so the others lose a line of data.",
-        "Know the header by what it says, and not by its place. Give csv.DictReader its fieldnames. Or take "
-        "the header out of the file.",
+        "starts with the header, so the others lose a line of data, or never learn the columns' names.",
+        "Know the header by what it says, and not by its place. Write the columns' names in your code, such "
+        "as csv.DictReader's fieldnames.",
     )
     CARRIES_STATE = (
         "The mapper carries state from line to line",
@@ -204,7 +204,7 @@ class Cause(Enum):
     UNKNOWN = (
         "The combiner changes the answer",
         "No experiment showed one cause.",
-        "Make the reducer give the same for what a combiner call emits as for what that call was given.",
+        "Change the combiner so that what a call emits means the same to the reducer as what it was given.",
     )
 
     def __init__(self, headline: str, reason: str, fix: str) -> None:

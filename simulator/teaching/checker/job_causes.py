@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, pairwise
+from random import Random
 from typing import Any
 
 from ...engine.splits import cut_splits, read_lines
@@ -98,7 +99,13 @@ def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
     has_inside = any(len(set(map(hashable, group[1:-1]))) > 1 for group in many)
     if not (has_inside and moves(lambda group: [group[-1], *group[1:-1], group[0]])):
         return None
-    return None if moves(lambda group: [group[0], *group[-2:0:-1], group[-1]]) else Cause.FIRST_OR_LAST
+    random = Random(0)
+
+    def shuffled_inside(group: list[Pair]) -> list[Pair]:
+        return [group[0], *random.sample(group[1:-1], len(group) - 2), group[-1]]
+
+    insides = [lambda group: [group[0], *group[-2:0:-1], group[-1]], *[shuffled_inside] * 4]
+    return None if any(map(moves, insides)) else Cause.FIRST_OR_LAST
 
 
 def _by_key(records: Iterable[Pair]) -> list[list[Pair]]:

@@ -79,11 +79,14 @@ class Plan:
     def _reducers(self, files: tuple[Text, ...]) -> Iterator[tuple[int, dict[str, int]]]:
         """A partitioner of the job's own may be written for its number of reducers and no other."""
         asked, is_all = self._config.reducers, self._sample.is_whole and files == self._sample.given
+        numbers = []
         if asked > 1 and (is_all or asked <= 5 or (self._job.partitioner and not self._job.is_streaming)):
-            yield 1, {"reducers": asked}
+            numbers.append(asked)
         if asked == 1 or self._job.is_streaming or not self._job.partitioner:
-            for reducers in (2, 3) if self._is_short else (2, 3, 5):
-                yield 1, {"reducers": reducers}
+            numbers += (2, 3) if self._is_short else (2, 3, 5)
+        # A mapper that picks some records, as for a top N, emits more keys once its file is cut.
+        for pieces, reducers in product((1, 2) if asked > 1 else (1,), numbers):
+            yield pieces, {"reducers": reducers}
 
     def _for_the_combiner(self) -> Iterator[Trial]:
         sample = self._sample

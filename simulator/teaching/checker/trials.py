@@ -64,11 +64,11 @@ class Trial:
 
     @cached_property
     def plain(self) -> Trial:
-        """The same input with whole files, one spill for each, and one reducer."""
+        """The same input with one reducer. Files stay whole, unless only the reducers are in question."""
         if self.aspect == "combiner":  # Its settings stay, so that only the combiner can make a difference.
             return self
         settings = Config(api=self.settings.api, reducers=min(1, self.settings.reducers))
-        return Trial(self.files, settings, self.aspect)
+        return Trial(self.files, settings, self.aspect, self.pieces if self.aspect == "reducers" else 1)
 
     def processes(self, sample: Sample) -> float:
         """Roughly how many a job of scripts starts for this trial and its plain run."""
