@@ -104,3 +104,20 @@ def test_a_counter_of_ones_own_does_not_split_a_job(own, place, jobs):
     dump = read_counters("\n".join(lines * jobs).format(20, 21))
     assert [job["Spilled Records"] for job in dump] == [20, 21][:jobs]
     assert dump[0][own] == 3
+
+
+def test_an_error_may_follow_a_time_in_brackets():
+    log = RUNNING + attempt(1, "[2031-03-04 09:00:01.123]Container killed on request.") + failed()
+    assert ending(log).text.endswith("It reports: Container killed on request.")
+
+
+@pytest.mark.parametrize("above", ["Yesterday my job failed: no run bit. Now:", 'println("Job failed!");'])
+def test_a_sentence_or_a_line_of_code_is_no_failure(above):
+    [job] = read_counters(f"{above}\nMap output records=17\nCombine input records=30\n")
+    assert job.findings[0].topic == "Combined again"
+
+
+def test_a_number_that_a_terminal_wrapped_is_not_read_short():
+    assert read_counters("Map output records=439\n046\n")[0]["Map output records"] == 439_046
+    with pytest.raises(SimulatorError, match="14390 46"):
+        read_counters("Map output records=14390\n46\n")

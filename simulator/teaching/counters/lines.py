@@ -22,7 +22,7 @@ MARKUP = [
     (r"\{\([^()]*\)\(([^()]*)\)", r"\n\1\n"),  # A group in Hadoop 1's history: {(class)(title)
     (r"\[\(([^()]*)\)\((?:\\.|[^()\\])*\)\((-?\d+)\)\]", r"\n\1=\2\n"),  # There, [(NAME)(name)(17)]
 ]
-TIME_STAMP = re.compile(r"\d\d\d?\d?[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d([,.]\d{3})?")
+TIME_STAMP = re.compile(r"\[?\d\d\d?\d?[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d([,.]\d{3})?\]?")
 COMMENT = re.compile(r"(?<=\d)[ \t*]*(<|//|#|←|--+>? ?[^\W\d]).*")
 GREPS_FILE = re.compile(r"(?=[^\s:]*(?:\.[a-z]|/|:\t))([^\s:=]+):")  # As in "logs/a:" or "a.log:"
 JOB_NUMBER = re.compile(r"(?i)[ |]*((?:job |run |step )?\d+) *[|\t](?=\s*[a-z])")
@@ -40,6 +40,8 @@ def plain_lines(text: str) -> list[str]:
     for line in filter(str.strip, text.split("\n")):
         if lines and AMOUNT.fullmatch(line.strip()) and not re.search(r"[=:] ?\d", lines[-1]):
             lines[-1] = f"{lines[-1].rstrip()}\t{line.strip()}"  # A browser may give each cell a line.
+        elif lines and line.isdecimal() and re.search(r"=\d+$", lines[-1]):
+            lines[-1] += f" {line}"  # A terminal may have wrapped the number, so its start is not all of it.
         else:
             lines.append(COMMENT.sub("", line))
     return _names_first(_column_by_column(_source_by_source(lines)))

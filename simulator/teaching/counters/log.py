@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 SUCCEEDED = r"job_\w+ completed successfully|finalapplicationstatus=succeeded"
 FAILED = (
-    r"job_\w+ failed with state|job failed(?:!|:| as tasks)|job not successful|ended job = \w+ with errors"
-    r'|(?:job_status="|finalapplicationstatus=)(?:failed|killed)'
+    r"job_\w+ failed with state|job failed as tasks|job not successful|ended job = \w+ with errors"
+    r'|(?:^|[\n:]|error)\s*job failed[!:]|(?:job_status="|finalapplicationstatus=)(?:failed|killed)'
 )
 # The command only starts and watches a job, so it can fail while the job goes on.
 COMMAND_FAILED = r'streaming command failed|error launching job|exception in thread "main"|\d of \d+ failed'
