@@ -419,3 +419,17 @@ def test_a_script_that_prints_a_set_leaves_the_order_free(tmp_path):
 
     exercise = Exercise(job("right.py", "','.join(set(values))"), "fish\tp1\nfish\tp2\nfish\tp3\n")
     assert exercise.check(job("answer.py", "','.join(sorted(set(values)))"))
+
+
+def test_the_order_of_a_set_decides_nothing():
+    orders = lines(lambda name, item: (name, item))
+    given = "ada tea\nada jam\nada tea\nben bun\nben jam\n"
+    favourite = Exercise(Job(orders, lambda name, items: [(name, max(set(items), key=items.count))]), given)
+    for pick in min, max:
+        assert favourite.check(Job(orders, of(lambda items, pick=pick: pick(statistics.multimode(items)))))
+    assert not favourite.check(Job(orders, of(min)))
+    different = Exercise(Job(orders, lambda name, items: [(name, list(set(items)))]), given)
+    for backwards in False, True:
+        assert different.check(Job(orders, of(lambda v, back=backwards: sorted({*v}, reverse=back))))
+    assert not different.check(Job(orders, of(sorted)))
+    assert "set" not in globals()

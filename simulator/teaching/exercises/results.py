@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
+from contextlib import contextmanager
 from itertools import chain, takewhile
 from random import Random
 from typing import Any
@@ -56,9 +57,29 @@ def _with_values_shuffled(run: Run, read: Reader) -> Iterator[list[Difference]]:
     """The results that change, for each of some other orders of the mapper's records."""
     records = simulate(run.job, run.inputs, Config(reducers=0), trace=False).output
     orders = [records[::-1], sorted(records, key=repr), sorted(records, key=repr, reverse=True)]
-    for order in [*orders, *(Random(seed).sample(records, len(records)) for seed in range(SHUFFLES))]:
-        if isinstance(output := replay(run.job, [order], run.config), list):
+    orders += (Random(seed).sample(records, len(records)) for seed in range(SHUFFLES))
+    for seed, order in enumerate(orders):
+        with _shuffling_sets(run.job.reducer, Random(seed)):
+            output = replay(run.job, [order], run.config)
+        if isinstance(output, list):
             yield _changes(run, output, read)
+
+
+@contextmanager
+def _shuffling_sets(reducer: Any, random: Random) -> Iterator[None]:
+    """Another Python would go through `set(values)` in another order, and so may break a tie otherwise."""
+
+    class Shuffled(set[Any]):
+        def __iter__(self) -> Iterator[Any]:
+            return iter(random.sample(sorted(super().__iter__(), key=repr), len(self)))
+
+    variables = getattr(getattr(reducer, "reduce", reducer), "__globals__", {})
+    variables.setdefault("set", Shuffled)
+    try:
+        yield
+    finally:
+        if variables["set"] is Shuffled:
+            del variables["set"]
 
 
 def _other_orders(run: Run, read: Reader) -> Iterator[list[Difference]]:
