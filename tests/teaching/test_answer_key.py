@@ -36,6 +36,7 @@ def key_for(text, *options, encoding="utf-8"):
         ("Ada L\nAl T\nStudent Name\nGrace H\n", ["Ada L", "Al T", "Student Name", "Grace H"]),
         ("Class of spring\nStudent ID\n007\n", ["007"]),
         ("Sid\nlogin\nAda\n", ["Sid", "login", "Ada"]),
+        ("OrgDefinedId,Username,End-of-Line Indicator\n#007,#ada,#\n", ["007"]),
         ("Name,ID\nAda,007\nZoë,1e5\n", ["007", "1e5"]),
         ("Spring;;\n;;\nGroup;NAME;Mark\nA;Ada;1,5\n;;\nB;Zoë;\nA;Ada;1,5\n", ["Ada", "Zoë"]),
         ("First name\tLast name\tEmail address\nAda\tLovelace\tada@example.org\n", ["ada@example.org"]),

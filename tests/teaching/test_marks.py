@@ -266,3 +266,19 @@ def test_whatever_is_typed_gives_a_row_and_no_formula(cells):
     marks = marks_for([["Timestamp", "id", "result"], ["1/1/2027", "007", 3], cells])
     assert "007" in marks
     assert not any(cell.startswith(("=", "@", "+")) for row in marks.values() for cell in row.values())
+
+
+def test_an_unfinished_attempt_does_not_replace_a_finished_one():
+    begun = [RIGHT[0], *["-"] * 7]
+    rows = [
+        ["SID", "State", "Attempt", *NAMES],
+        ["007", "Finished", 1, *RIGHT],
+        ["007", "In progress", 2, *begun],
+    ]
+    row = marks_for(rows)["007"]
+    assert row["mark"] == "" and "latest finished one" in row["notes"]
+
+
+def test_answers_that_fit_an_id_under_an_unknown_header_get_no_mark():
+    row = marks_for([["Name", "Roll", *NAMES], ["Ada Lovelace", "007", *RIGHT]])["Ada Lovelace"]
+    assert row["mark"] == "" and "fit homework('007') better" in row["notes"]

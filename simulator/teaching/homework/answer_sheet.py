@@ -56,6 +56,7 @@ class AnswerSheet:
         self.questions = self._questions({n: column(self.headers, chosen[n], file.name) for n in chosen})
         for header in set(self.questions.values()).intersection(table.names):
             column(table.names, header, file.name)  # It refuses a header that comes twice.
+        self.other_headers = [header for header in self.headers if header not in self.questions.values()]
         self.student_columns, self.submissions = self._student_columns(), []
         for row, cells in rows.items():
             answers = {name: cells.get(header, "") for name, header in self.questions.items()}
@@ -64,14 +65,17 @@ class AnswerSheet:
 
     def _student_columns(self) -> list[list[str]]:
         """The ways to tell who answered, best first: what the form asked for, then what it recorded."""
-        others = [header for header in self.headers if header not in self.questions.values()]
+        others = self.other_headers
         if headed(others, "completiontime"):  # Microsoft Forms numbers the submissions under "ID".
             others = [header for header in others if header.lower() != "id"]
         headers = dict.fromkeys([*filter(ASKS_WHO.search, others), *headed(others, *IDS)])
         return list(filter(None, [*([header] for header in headers), name_headers(others)]))
 
     def latest(self, submissions: Sequence[Submission]) -> Submission | None:
-        """None unless one is the latest under every form of date that reads them all."""
+        """None unless all are in one state, and one is the latest under every form of date that fits."""
+        for header in headed(self.headers, "state|status"):
+            if len({one.cells[header] for one in submissions}) > 1:
+                return None
         found: set[int] = set()
         for header in headed(self.headers, *WHEN)[:1]:
             for order in _readings([one.cells[header] for one in submissions]):

@@ -17,7 +17,7 @@ from ...wording import brief
 
 # Headers without their case, spaces and punctuation. Students know their university's ids, not a platform's.
 IDS = [
-    r"sis(user)?id|sid|(student|matriculation)(id(number)?|number|no)|idnumber",
+    r"sis(user)?id|sid|(student|matriculation)(id(number)?|number|no)|idnumber|orgdefinedid",
     r"(user)?id",
     r"netid|(sis)?login(id)?|username",
     r"email(address)?",
@@ -55,7 +55,9 @@ def rows_of(table: Table) -> dict[int, dict[str, str]]:
             cells = re.sub('"[^"]*"', "", line).split(table.separator)
             lines[at] += table.separator * (len(table.names) - len(cells))
     table = table._replace(file=replace(table.file, data="\n".join(lines).encode()))
-    return {row: dict(zip(table.names, map(str.strip, cells))) for row, cells in table.rows()}
+    mark = "#" if "OrgDefinedId" in table.names else ""  # Brightspace puts it before each id.
+    rows = {row: (cell.strip().removeprefix(mark) for cell in cells) for row, cells in table.rows()}
+    return {row: dict(zip(table.names, cells)) for row, cells in rows.items()}
 
 
 def column(headers: list[str], text: str, where: str) -> str:

@@ -105,13 +105,15 @@ class _Marker:
         if len({(_right(problem, one), *problem.check(**one.answers).unreadable) for one in own}) > 1:
             rows = f"Rows {', '.join(str(one.row) for one in own)} earn different marks"
             if not self.sheet.latest(own):
-                yield f"{rows}, and the sheet does not show which is the latest."
+                yield f"{rows}, and the sheet does not show which is the latest finished one."
             elif any(len(set(names) - {"", *self.directory}) > 1 for names in zip(*(o.names for o in own))):
                 yield f"{rows}, and may be from different people."
 
     def _better_fit(self, student: Student, marked: Submission, right: int, digits: int) -> Problem | None:
         """The student may have used another id, or no course. A spreadsheet drops an id's leading zeros."""
-        seeds, padded = [student.seed, *map(plain_seed, student.ids), *marked.names], student.seed
+        cells = (marked.cells.get(header) for header in self.sheet.other_headers)
+        names = student.seed, student.name, *student.ids, *marked.names, *cells
+        seeds, padded = list(dict.fromkeys(map(plain_seed, names))), student.seed
         if student.seed.isdecimal():
             seeds += ["0" * zeros + student.seed for zeros in range(1, 7)]
             padded = student.seed.zfill(digits)  # As long as the other ids, so any better fit counts.
