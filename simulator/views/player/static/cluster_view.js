@@ -10,15 +10,17 @@ function drawGroup(scene, number) {
   return keyChip(scene, call.key, [call.key === scene.follow && "lit"], tell, span("value", call.given));
 }
 
-// When room is short, a part that is not at work keeps only the followed key's records.
+// When room is short, a part that is not at work keeps only one of the followed key's records.
+// The results matter most, so what was fetched gives way to them.
 function drawPart(scene, machine, part, name) {
   const [{ board }, { records, groups }, room] = [scene, part, scene.room(machine.side)];
-  const most = part.active || room >= 0.5 ? CHIPS_IN_A_PART : 0;
+  const most = room >= 0.5 ? CHIPS_IN_A_PART : part.active || part.title === "Results" ? 4 : 0;
   const showsLines = part.shows_lines && room >= 0.5;
   const lines = numbersWhere(board.lines, (line) => showsLines && machine.tasks.includes(line.task));
-  const first = numbersWhere(records, scene.isLit).slice(0, 3);
+  const first = numbersWhere(records, scene.isLit).slice(0, room >= 0.5 ? 3 : 1);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
-  const roomy = room > 0 && records.length + groups.length + lines.length > 0;
+  const givesWay = room < 0.5 && part.title === "Fetched" && !part.active;
+  const roomy = room > 0 && !givesWay && records.length + groups.length + lines.length > 0;
   const chips = roomy && [
     someOf(scene, records, (record) => drawRecord(scene, record), { first, most, room }),
     someOf(scene, groups, (call) => drawGroup(scene, call), { first: followed, most, room }),
@@ -69,7 +71,7 @@ const clusterView = {
     if (!reducers.length) return div(["cluster", "no-network"], heading("Map"), senders);
     const own = scene.key?.on_wires.reduce((sum, records) => sum + records, 0);
     const legend = sent && [
-      legendEntry("accent", sent),
+      legendEntry("muted", sent),
       own > 0 && legendEntry("followed", `${commas(own)} of them for “${scene.key.label}”`),
       wires.some((wire) => wire.emitted > wire.sent) && legendEntry("edge", "saved by the combiner"),
     ];
@@ -102,7 +104,7 @@ const clusterView = {
       }));
     const used = [
       ...layer("edge", (wire) => wire.emitted),
-      ...layer("accent", (wire) => wire.sent),
+      ...layer("muted", (wire) => wire.sent),
       ...layer("followed", (_, number) => scene.key?.on_wires[number], THINNEST_WIRE / 2),
       ...layer("paper", (wire) => phase === "shuffle" && wire.sent),
     ];

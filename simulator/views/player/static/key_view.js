@@ -13,7 +13,7 @@ function drawStoryLine(line, words = []) {
 function drawStoryBox(scene, story, number) {
   const { kind, title, lines, words, full, mark, times_combined, since, column, row, rows } = story.boxes[number];
   const folds = kind === "input" && lines.length > 1 && scene.room("story") < 0.5;
-  const shown = folds ? [lines[0], "…"] : lines;
+  const shown = folds ? [lines[0].replace(/( …)?$/, " …")] : lines;
   const opens = (folds || full.length > 0) && since <= scene.step;
   const classes = [
     "story-box",
@@ -32,7 +32,7 @@ function drawStoryBox(scene, story, number) {
     classes,
     attributes,
     title && div("story-title", title),
-    shown.map((line, at) => drawStoryLine(line, line === lines[at] ? words[at] : [])),
+    shown.map((line, at) => drawStoryLine(line, words[at])),
     kind === "combined" && badge(times_combined),
   );
   const style = `grid-area: ${row + 2} / ${column + 1} / span ${rows}`;

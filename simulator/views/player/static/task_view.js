@@ -71,7 +71,8 @@ function drawBoxes(scene, name, tasks) {
   const first = [centre, ...nearest(lit, centre, MOST_BOXES - 2)];
   if (!numbers.length) return [];
   const shared = name === "result" && working < 0 ? Math.ceil(CHIPS_AT_WORK / numbers.length) : 0;
-  const most = (at) => (!crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre ? CHIPS_AT_WORK : 0));
+  const rests = name === "disk" && working < 0;
+  const most = (at) => (!crowded ? CHIPS_IN_A_COLUMN : shared || (at === centre && !rests ? CHIPS_AT_WORK : 0));
   const draw = (number, at) => drawBox(scene, number, chips[at], most(at), room);
   const noun = name === "result" ? "list" : "file";
   // Boxes fold more slowly than the chips in them.
@@ -104,7 +105,7 @@ function recordColumns(scene) {
   }
   if (map === null) columns.push(draw("sent", "Map outputs", "its share of each", [task]));
   if (board.buffer && (maps === 1 || !mapping))
-    columns.push(draw("reduce", "Reduce", board.tasks[task].name, [task]));
+    columns.push(draw("reduce", "Reduce", board.tasks[task].name.replace(" ", "\u00a0"), [task]));
   if (maps === 1 || !mapping || !board.buffer) columns.push(result);
   return columns;
 }
