@@ -1,7 +1,7 @@
 """Whole commands end as they did on real Hadoop Streaming, those that failed included.
 
 A case's `expected` is its part files and counters, or null if it failed. `any_order` marks one with ties.
-`may_refuse` marks one that need not be modelled.
+`may_refuse` marks one that need not be modelled, and REFUSED names those of them that are not.
 """
 
 import gzip
@@ -15,6 +15,14 @@ COUNTER = (
     r"Map (?:in|out)put records|Map output bytes|(?:Combine|Reduce) (?:in|out)put records|Reduce input groups"
 )
 TAKES_SECONDS = re.compile("timeout|progress|large|much|whatever|merge")
+REFUSED = {
+    "aggregate",
+    "combiner-not-sent-and-never-started",
+    "comparator-of-text",
+    "identity-mapper",
+    "pipe-is-only-a-word",
+    "timeout-is-no-number",
+}
 
 
 def read(path):
@@ -37,8 +45,9 @@ def test_command(case, folder, streaming):
         data = (text * times).encode()
         (folder / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
     done = streaming(case["args"])
-    if case["expected"] is None or (case.get("may_refuse") and done.status == 2):
-        assert done.status in (1, 2) and done.err and not (folder / "out").exists()
+    if case["expected"] is None or (case.get("may_refuse") and case["name"] in REFUSED):
+        assert done.status in ((2,) if case["expected"] else (1, 2))
+        assert done.err and not (folder / "out").exists()
         return
     assert done.status == 0, done.err
     parts = {part.name: read(part) for part in folder.glob("out/part-*")}
@@ -47,3 +56,12 @@ def test_command(case, folder, streaming):
         parts = {name: "".join(sorted(text.splitlines(True))) for name, text in parts.items()}
         counters.pop("Reduce input groups", None)
     assert {"parts": parts, "counters": counters} == case["expected"]
+
+
+def test_the_readme_counts_them():
+    every, refused = len(list(cases())), len(REFUSED)
+    readme = Path(__file__).parents[2].joinpath("README.md").read_text("utf-8")
+    assert (
+        f"Of {every} recorded" in readme
+        and f"ends {every - refused} as Hadoop does and refuses {refused}." in readme
+    )
