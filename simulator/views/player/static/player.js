@@ -86,7 +86,8 @@ class Player {
   show(board) {
     const [old, atEnd] = [this.board, this.board && this.step === this.steps.length - 1];
     const kept = this.follow === null ? null : board.keys.findIndex((key) => key.name === this.key?.name);
-    [this.board, this.questions, this.visited, this.fits] = [board, [...board.questions], {}, {}];
+    [this.board, this.questions, this.visited] = [board, [...board.questions], {}];
+    board.fits ??= {};
     this.view = old && !board.plain ? this.view : board.view;
     this.root.classList.toggle("clp-plain", board.plain);
     this.notes.textContent = board.notes.join(" ");
@@ -257,13 +258,17 @@ class Player {
   }
 
   // Like steps start from the fit of one of them. That is quicker, and the picture keeps its size.
+  // If the present step had to be fitted for that, its drawing stays.
   usualFit() {
     const { view, follow, picture } = this;
+    show(picture);
     const step = view === "task" ? firstLikeStep(this) : this.steps.length - 1;
     const name = [view, follow, step, picture.clientWidth, picture.clientHeight].join();
-    const scene = Object.create(this, { step: { value: step } });
+    const scene = step === this.step ? this : Object.create(this, { step: { value: step } });
     const { draw, scale } = this.views[view];
-    return (this.fits[name] ??= fit(scene, picture, draw, { scale }));
+    this.board.fits[name] ??= fit(scene, picture, draw, { scale });
+    if (scene !== this) show(picture);
+    return this.board.fits[name];
   }
 
   // Unless it was asked for, the code gives way to a picture that needs its room.
@@ -273,8 +278,12 @@ class Player {
     const ems = this.root.clientWidth / parseFloat(getComputedStyle(this.root).fontSize);
     const wanted = this.wantsCode ?? ems >= widthForCode(this);
     this.code.hidden = !(wanted && this.board.listings.length);
-    if (!this.wantsCode && !this.usualFit().legible) this.code.hidden = true;
-    fit(this, this.picture, view.draw, this.usualFit());
+    let usual = this.usualFit();
+    if (!this.wantsCode && !this.code.hidden && !usual.legible) {
+      this.code.hidden = true;
+      usual = this.usualFit();
+    }
+    if (!this.picture.firstChild) fit(this, this.picture, view.draw, usual);
     view.settle?.(this, this.picture);
     if (!this.code.hidden) fit(this, this.code, drawCode, { scale: LEGIBLE_SCALE });
     this.toolbar.buttons.code.ariaPressed = !this.code.hidden;
