@@ -87,6 +87,8 @@ def plain(cells: list[str], decimal: str) -> list[str]:
     """Cells that are not numbers stay as they are."""
     fits, table, text = SPELLINGS[decimal].fullmatch, PLAIN[decimal], "\n".join(cells)
     rewritten = text.translate(table)
-    if rewritten == text or all(map(fits, set(text.translate(SHAPE).split("\n")))):
+    if rewritten == text:
+        return cells
+    if all(map(fits, set(text.translate(SHAPE).split("\n")))):
         return rewritten.split("\n")
     return [cell.translate(table) if fits(cell) else cell for cell in cells]

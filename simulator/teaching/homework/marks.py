@@ -117,7 +117,8 @@ class _Marker:
         if student.seed.isdecimal():
             seeds += ["0" * zeros + student.seed for zeros in range(1, 7)]
             padded = student.seed.zfill(digits)  # As long as the other ids, so any better fit counts.
-        others = [homework(seed, course) for seed in seeds if seed for course in (self.course, None)]
+        courses = [self.course, None] if self.course else [None]
+        others = [homework(seed, course) for seed in seeds if seed for course in courses]
         likely = [other for other in others if _right(other, marked) >= FITTING]
         best = max([*likely, homework(padded, self.course)], key=lambda other: _right(other, marked))
         return best if _right(best, marked) > right else None

@@ -1,6 +1,6 @@
 // The cluster view: map tasks on the left, reducers on the right, and the network between them.
 
-const CHIPS_IN_A_PART = 16;
+const [CHIPS_IN_A_PART, CHIPS_WHEN_SHORT] = [16, 4];
 const MOST_WIRE_LABELS = 16;
 const [THINNEST_WIRE, WIDEST_WIRE] = [0.2, 1.5];
 
@@ -14,12 +14,14 @@ function drawGroup(scene, number) {
 // The results matter most, so what was fetched gives way to them.
 function drawPart(scene, machine, part, name) {
   const [{ board }, { records, groups }, room] = [scene, part, scene.room(machine.side)];
-  const most = room >= 0.5 ? CHIPS_IN_A_PART : part.active || part.title === "Results" ? 4 : 0;
-  const showsLines = part.shows_lines && room >= 0.5;
+  const isShort = room < 0.5;
+  const mostWhenShort = part.active || part.title === "Results" ? CHIPS_WHEN_SHORT : 0;
+  const most = isShort ? mostWhenShort : CHIPS_IN_A_PART;
+  const showsLines = part.shows_lines && !isShort;
   const lines = numbersWhere(board.lines, (line) => showsLines && machine.tasks.includes(line.task));
-  const first = numbersWhere(records, scene.isLit).slice(0, room >= 0.5 ? 3 : 1);
+  const first = numbersWhere(records, scene.isLit).slice(0, isShort ? 1 : 3);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
-  const givesWay = room < 0.5 && part.title === "Fetched" && !part.active;
+  const givesWay = isShort && part.title === "Fetched" && !part.active;
   const roomy = room > 0 && !givesWay && records.length + groups.length + lines.length > 0;
   const chips = roomy && [
     someOf(scene, records, (record) => drawRecord(scene, record), { first, most, room }),
