@@ -21,8 +21,8 @@ from .trace.queries import Trace
 from .wording import amount
 
 if TYPE_CHECKING:
-    from .verdict.answers import Difference
-    from .verdict.judge import Judgement
+    from .trials.answers import Difference
+    from .trials.judge import Judgement
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,14 +81,14 @@ class Run:
     @cached_property
     def expected_output(self) -> list[Pair]:
         """The answer without a combiner, which no combiner may change."""
-        from .verdict.judge import without_combiner
+        from .trials.judge import without_combiner
 
         return without_combiner(self)
 
     @cached_property
     def judgement(self) -> Judgement:
         """Did the combiner change the result? Its `outcome` is "same", "different" or "cannot tell"."""
-        from .verdict.judge import judge
+        from .trials.judge import judge
 
         return judge(self)
 

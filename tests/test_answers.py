@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simulator import Job, simulate
-from simulator.verdict.answers import differences
+from simulator.trials.answers import differences
 from tests.recorded import jobs
 
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import Config, FunctionError, Job, simulate
-from simulator.verdict import judge
-from simulator.verdict.loss import first_loss
+from simulator.trials import judge
+from simulator.trials.loss import first_loss
 from tests.recorded import FABLE
 from tests.recorded.jobs import count, mean, readings, total, words
 from tests.teaching.zoo import (

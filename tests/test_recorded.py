@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.verdict.answers import differences
+from simulator.trials.answers import differences
 from tests.recorded import CASES, replay
 
 

@@ -14,9 +14,9 @@ from ..errors import SimulatorError
 from ..job import Pair
 from ..records.copies import hashable
 from ..run import Run
+from ..trials.judge import Judgement, judge_against, weigh
+from ..trials.rounding import Side
 from ..usercode.tracebacks import name_of
-from ..verdict.judge import Judgement, judge_against, weigh
-from ..verdict.rounding import Side
 from ..wording import amount, brief
 from .html import Cell, paragraph, table
 from .keys import distinct, values_by_key

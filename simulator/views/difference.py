@@ -1,6 +1,6 @@
 """The one place that puts a difference between two results into words."""
 
-from ..verdict.answers import Difference
+from ..trials.answers import Difference
 from ..wording import amount
 from .labels import label, labels_apart
 

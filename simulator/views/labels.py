@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ..records.copies import hashable
-from ..verdict.forms import plain
+from ..trials.forms import plain
 
 NOTHING = "–"
 COLLECTIONS = tuple, list, set, frozenset, dict

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..config import Config
-from ..verdict.answers import Difference
+from ..trials.answers import Difference
 from ..wording import amount
 from .difference import describe
 from .labels import label

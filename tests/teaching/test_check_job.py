@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from simulator import Config, FunctionError, Job, SimulatorError, check_job, input_file, simulate
 from simulator.teaching.checker import Cause
-from simulator.verdict.answers import differences
+from simulator.trials.answers import differences
 from tests.recorded import FABLE
 from tests.recorded.jobs import count, largest, sales, total, words
 from tests.teaching import zoo

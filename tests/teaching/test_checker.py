@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from simulator import Config, FunctionError, Job, SimulatorError, check_combiner, input_file, simulate
 from simulator.teaching.checker import Cause
-from simulator.verdict.answers import differences
+from simulator.trials.answers import differences
 from tests.recorded import FABLE
 from tests.recorded.jobs import count, largest, mean, readings, sales, total, words
 from tests.teaching import zoo

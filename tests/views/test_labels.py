@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.verdict.answers import differences
+from simulator.trials.answers import differences
 from simulator.views.labels import label, labels_apart
 
 scalars = st.none() | st.integers() | st.floats() | st.text("ab 1.,", max_size=60)

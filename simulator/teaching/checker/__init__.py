@@ -14,8 +14,8 @@ from ...errors import SimulatorError
 from ...files.inputs import Inputs, load
 from ...job import Job, pass_through
 from ...simulation import check_arguments, simulate
-from ...verdict.judge import DOES_NOT_REPEAT, Judgement
-from ...verdict.replay import quietly, starts
+from ...trials.judge import DOES_NOT_REPEAT, Judgement
+from ...trials.replay import quietly, starts
 from ...wording import brief
 from .causes import Cause
 from .counterexample import Counterexample

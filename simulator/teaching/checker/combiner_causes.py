@@ -12,9 +12,9 @@ from ...config import Config
 from ...errors import FunctionError, WrongType
 from ...job import Job, Pair, pass_through
 from ...records.copies import hashable
-from ...verdict.answers import differences, gaps
-from ...verdict.forms import form, unordered
-from ...verdict.replay import Outcome, agree, pairs, reduced, replay
+from ...trials.answers import differences, gaps
+from ...trials.forms import form, unordered
+from ...trials.replay import Outcome, agree, pairs, reduced, replay
 from ..sample import Sample
 from .ahead import Ahead
 from .causes import Cause

@@ -11,8 +11,8 @@ from ...files.inputs import InputFile, load
 from ...job import Job
 from ...run import Run
 from ...simulation import simulate
-from ...verdict.answers import Difference
-from ...verdict.replay import quietly
+from ...trials.answers import Difference
+from ...trials.replay import quietly
 from ...views import html, theme
 from ...views.difference import describe
 from ...wording import amount, brief

@@ -7,7 +7,7 @@ from itertools import groupby
 from ...errors import FunctionError
 from ...records.copies import hashable
 from ...trace.events import Combine
-from ...verdict.loss import first_loss
+from ...trials.loss import first_loss
 from ...wording import amount, brief
 from .counterexample import SHOWN_KEYS, SHOWN_LINES, Counterexample, Section
 from .made_up import made_up_in

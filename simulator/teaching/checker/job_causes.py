@@ -15,9 +15,9 @@ from ...files.inputs import load
 from ...files.lines import line_at
 from ...job import Job, Pair
 from ...records.copies import hashable
+from ...trials.order import joins
+from ...trials.replay import reduced
 from ...usercode.keys import group_of
-from ...verdict.order import joins
-from ...verdict.replay import reduced
 from ..sample import SampleLine, Text, emitted
 from .causes import GENERAL, Cause
 from .trials import LIMITS, Failure, Tester, Trial

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...job import Job, Pair, pass_through
+from ...trials.answers import Difference, differences
+from ...trials.replay import reduced, replay
 from ...usercode.commands import Command
-from ...verdict.answers import Difference, differences
-from ...verdict.replay import reduced, replay
 from ...wording import brief
 from ..sample import Sample
 from .counterexample import Counterexample

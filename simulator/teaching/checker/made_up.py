@@ -10,8 +10,8 @@ from typing import Any
 
 from ...job import Job, Pair
 from ...records.copies import hashable
+from ...trials.replay import agree
 from ...usercode.keys import group_of
-from ...verdict.replay import agree
 from ..sample import MOST_LINES, Sample, SampleLine, Text, emitted
 
 TRIES_FOR_SCRIPTS = 2

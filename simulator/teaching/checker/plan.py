@@ -14,7 +14,7 @@ from ...counters import MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS, MATERIALIZED_BYTES
 from ...job import Job
 from ...records.copies import hashable
 from ...run import Run
-from ...verdict.replay import reduced
+from ...trials.replay import reduced
 from ..sample import Sample, SampleLine, Text, emitted, some_of
 from .trials import NEVER, NO_ROOM, Aspect, Trial
 

@@ -8,11 +8,11 @@ from ...errors import FunctionError
 from ...files.inputs import InputFile, load
 from ...job import Job
 from ...run import Run
+from ...trials.judge import REPEATS_OF_A_SMALL_RUN, weigh
+from ...trials.order import Lists
+from ...trials.rounding import Side
 from ...usercode.commands import Command, remembering_starts
 from ...usercode.signatures import METHODS
-from ...verdict.judge import REPEATS_OF_A_SMALL_RUN, weigh
-from ...verdict.order import Lists
-from ...verdict.rounding import Side
 from .causes import Cause
 from .counterexample import Counterexample
 from .trials import attempt, outcome_of

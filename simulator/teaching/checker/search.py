@@ -16,8 +16,8 @@ from ...files.inputs import InputFile
 from ...job import Job
 from ...simulation import simulate
 from ...trace.progress import SHOWS_BAR
+from ...trials.replay import quietly, starts
 from ...usercode.commands import remembering_starts
-from ...verdict.replay import quietly, starts
 from ..sample import take_sample
 from .ahead import Ahead
 from .causes import GENERAL, Cause

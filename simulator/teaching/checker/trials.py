@@ -17,12 +17,12 @@ from ...job import Job, Pair, pass_through
 from ...limits import Limits
 from ...run import Run
 from ...simulation import simulate
+from ...trials.answers import Difference
+from ...trials.judge import Judgement, weigh
+from ...trials.order import Lists
+from ...trials.replay import Outcome, map_output, pairs, reduced
+from ...trials.rounding import Side
 from ...usercode.processes import STOPPED
-from ...verdict.answers import Difference
-from ...verdict.judge import Judgement, weigh
-from ...verdict.order import Lists
-from ...verdict.replay import Outcome, map_output, pairs, reduced
-from ...verdict.rounding import Side
 from ..sample import Sample, SampleLine, Text, as_inputs, split_bytes_for
 
 Aspect = Literal["repeats", "splits", "value order", "reducers", "combiner"]

@@ -13,9 +13,9 @@ from ...files.inputs import Inputs, load
 from ...job import Job
 from ...run import Run
 from ...simulation import simulate
-from ...verdict.answers import Difference
-from ...verdict.judge import side_of, weigh
-from ...verdict.replay import quietly
+from ...trials.answers import Difference
+from ...trials.judge import side_of, weigh
+from ...trials.replay import quietly
 from ...views.difference import describe
 from ...wording import brief
 from ..checker import Finding, check_job

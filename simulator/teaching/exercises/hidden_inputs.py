@@ -15,7 +15,7 @@ from ...files.parts import as_text
 from ...job import Pair
 from ...run import Run
 from ...simulation import simulate
-from ...verdict.answers import Difference
+from ...trials.answers import Difference
 from ..sample import Sample, SampleLine, as_inputs, take_sample
 
 Lines = list[SampleLine]

@@ -14,7 +14,7 @@ from ...config import Config
 from ...errors import SimulatorError
 from ...job import Job, Pair, pass_through
 from ...simulation import simulate
-from ...verdict.replay import quietly
+from ...trials.replay import quietly
 from ...wording import amount
 from ..examples import FABLE, at_least_three, count, total, words
 from ..feedback import Mistake

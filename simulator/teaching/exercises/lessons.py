@@ -17,9 +17,9 @@ from ...errors import SimulatorError
 from ...job import Job, Pair, Reducer
 from ...simulation import simulate
 from ...trace.events import MergePass
+from ...trials.judge import side_of, weigh
+from ...trials.replay import quietly
 from ...usercode.commands import Command
-from ...verdict.judge import side_of, weigh
-from ...verdict.replay import quietly
 from ...views.difference import describe
 from ...wording import brief
 from ..examples import FABLE, SALES, count, largest, sales, total, words

@@ -14,10 +14,10 @@ from ...files.parts import as_text
 from ...job import Pair
 from ...run import Run
 from ...simulation import simulate
-from ...verdict.answers import Difference, is_reordered
-from ...verdict.judge import Judgement, weigh
-from ...verdict.replay import replay
-from ...verdict.rounding import Side
+from ...trials.answers import Difference, is_reordered
+from ...trials.judge import Judgement, weigh
+from ...trials.replay import replay
+from ...trials.rounding import Side
 from ..checker.repeats import with_hash_seed
 from .hidden_inputs import REORDERED, hidden_runs
 

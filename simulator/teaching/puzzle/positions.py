@@ -15,12 +15,12 @@ from ...job import Job, Pair, Runners
 from ...records.copies import hashable
 from ...records.sorting import of_lists
 from ...simulation import check_arguments, simulate
+from ...trials.judge import weigh
+from ...trials.replay import Outcome, agree, quietly
+from ...trials.rounding import Side
 from ...usercode.batches import Batch, KeysAndValues, joined
 from ...usercode.runner import Place, Runner
 from ...usercode.tracebacks import function_error, name_of
-from ...verdict.judge import weigh
-from ...verdict.replay import Outcome, agree, quietly
-from ...verdict.rounding import Side
 from ...views.difference import describe
 from ...views.labels import label, listing
 from ...wording import brief

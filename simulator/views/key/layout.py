@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from ...records.copies import hashable
 from ...run import Run
 from ...trace.story import Stage, Story
-from ...verdict.loss import first_loss
+from ...trials.loss import first_loss
 from ..keys import RunKeys
 from ..labels import label
 from ..phrases import counted, quoted

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from ...records.copies import hashable
-from ...verdict.answers import Difference
+from ...trials.answers import Difference
 from ..keys import RunKeys
 from ..labels import labels_apart
 from ..phrases import CANNOT_TELL, SAME, counted, quoted, wrong_result

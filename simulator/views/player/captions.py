@@ -7,7 +7,7 @@ from ...engine.ring import METADATA_BYTES
 from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e
-from ...verdict.answers import Difference
+from ...trials.answers import Difference
 from ...wording import amount, byte_size
 from ..keys import RunKeys
 from ..labels import label, labels_apart, listing, short

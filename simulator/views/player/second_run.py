@@ -12,8 +12,8 @@ from ...errors import DiskFull
 from ...records.copies import hashable
 from ...run import Run
 from ...simulation import simulate
+from ...trials.replay import quietly
 from ...usercode.signatures import METHODS
-from ...verdict.replay import quietly
 
 Method = tuple[str, str]
 """A role, and "map", "reduce" or "cleanup"."""
