@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...files.table_writing import as_csv
 from ...wording import amount
-from .class_files import as_csv, command_line, open_export, write_files
+from .class_files import command_line, open_export, write_files
 from .class_list import read_class_list
 from .problems import homework
 

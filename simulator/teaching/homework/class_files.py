@@ -1,11 +1,9 @@
 """What the two commands for a class share: their options, their files, and how a column is found."""
 
-import csv
 import re
 from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from io import StringIO
 from pathlib import Path
 
 from ...errors import SimulatorError
@@ -88,12 +86,6 @@ def joined(cells: Mapping[str, str], headers: Iterable[str]) -> str:
     return " ".join(" ".join(cells.get(header, "") for header in headers).split())
 
 
-def as_csv(rows: Sequence[Mapping[str, object]]) -> bytes:
-    text = StringIO()
-    csv.writer(text).writerows([rows[0].keys(), *(map(_as_text, row.values()) for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # Without the BOM, Excel garbles accents.
-
-
 def write_files(files: Sequence[tuple[Path, bytes]], inputs: Sequence[InputFile], overwrite: bool) -> None:
     """Checks them all before it writes any."""
     taken = {file.path for file in inputs}
@@ -105,8 +97,3 @@ def write_files(files: Sequence[tuple[Path, bytes]], inputs: Sequence[InputFile]
         taken.add(target)
     for path, data in files:
         save(path, data, inputs)
-
-
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run such a cell as a formula."""
-    return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell

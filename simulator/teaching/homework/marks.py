@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import SimulatorError
+from ...files.table_writing import as_csv
 from ...wording import amount, brief
 from .answer_sheet import QUESTIONS, AnswerSheet, Submission
-from .class_files import as_csv, column, command_line, joined, name_headers, open_export, write_files
+from .class_files import column, command_line, joined, name_headers, open_export, write_files
 from .class_list import Student, read_class_list
 from .problems import PLACEHOLDER, Problem, homework, plain_seed
 
