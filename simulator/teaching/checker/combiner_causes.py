@@ -15,7 +15,7 @@ from ...records.copies import hashable
 from ...trials.answers import differences, gaps
 from ...trials.forms import form, unordered
 from ...trials.replay import Outcome, agree, pairs, reduced, replay
-from ..sample import Sample
+from ...trials.sample import Sample
 from .ahead import Ahead
 from .causes import Cause
 from .key_faults import with_a_key_after, with_whole_keys

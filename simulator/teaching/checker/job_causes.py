@@ -17,8 +17,8 @@ from ...job import Job, Pair
 from ...records.copies import hashable
 from ...trials.order import joins
 from ...trials.replay import reduced
+from ...trials.sample import SampleLine, Text, emitted
 from ...usercode.keys import group_of
-from ..sample import SampleLine, Text, emitted
 from .causes import GENERAL, Cause
 from .trials import LIMITS, Failure, Tester, Trial
 

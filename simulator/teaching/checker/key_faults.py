@@ -6,9 +6,9 @@ from typing import Any
 from ...job import Job, Pair, pass_through
 from ...trials.answers import Difference, differences
 from ...trials.replay import reduced, replay
+from ...trials.sample import Sample
 from ...usercode.commands import Command
 from ...wording import brief
-from ..sample import Sample
 from .counterexample import Counterexample
 from .made_up import made_up_in
 from .trials import Trial

@@ -11,8 +11,8 @@ from typing import Any
 from ...job import Job, Pair
 from ...records.copies import hashable
 from ...trials.replay import agree
+from ...trials.sample import MOST_LINES, Sample, SampleLine, Text, emitted
 from ...usercode.keys import group_of
-from ..sample import MOST_LINES, Sample, SampleLine, Text, emitted
 
 TRIES_FOR_SCRIPTS = 2
 TOKEN = re.compile(r"\d+|[^\W\d]+")

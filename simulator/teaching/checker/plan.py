@@ -15,7 +15,7 @@ from ...job import Job
 from ...records.copies import hashable
 from ...run import Run
 from ...trials.replay import reduced
-from ..sample import Sample, SampleLine, Text, emitted, some_of
+from ...trials.sample import Sample, SampleLine, Text, emitted, some_of
 from .trials import NEVER, NO_ROOM, Aspect, Trial
 
 FEW_RECORDS, SMALL_RECORDS, LARGE_RECORDS, LARGEST_RECORDS = 60, 300, 4096, 65_536

@@ -17,8 +17,8 @@ from ...job import Job
 from ...simulation import simulate
 from ...trace.progress import SHOWS_BAR
 from ...trials.replay import quietly, starts
+from ...trials.sample import take_sample
 from ...usercode.commands import remembering_starts
-from ..sample import take_sample
 from .ahead import Ahead
 from .causes import GENERAL, Cause
 from .combiner_causes import combiner_causes

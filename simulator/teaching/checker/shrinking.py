@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import TypeVar
 
 from ...config import Config
-from ..sample import SampleLine, Text
+from ...trials.sample import SampleLine, Text
 from .plan import Plan
 from .trials import NO_ROOM, Failure, Tester, Trial
 

@@ -22,8 +22,8 @@ from ...trials.judge import Judgement, weigh
 from ...trials.order import Lists
 from ...trials.replay import Outcome, map_output, pairs, reduced
 from ...trials.rounding import Side
+from ...trials.sample import Sample, SampleLine, Text, as_inputs, split_bytes_for
 from ...usercode.processes import STOPPED
-from ..sample import Sample, SampleLine, Text, as_inputs, split_bytes_for
 
 Aspect = Literal["repeats", "splits", "value order", "reducers", "combiner"]
 

@@ -16,7 +16,7 @@ from ...job import Pair
 from ...run import Run
 from ...simulation import simulate
 from ...trials.answers import Difference
-from ..sample import Sample, SampleLine, as_inputs, take_sample
+from ...trials.sample import Sample, SampleLine, as_inputs, take_sample
 
 Lines = list[SampleLine]
 
