@@ -14,8 +14,8 @@ from mrjob import examples
 
 from simulator import Config, simulate
 from simulator.cli.streaming.again import command_for
-from simulator.cli.streaming.arguments import parse
 from simulator.files.inputs import load
+from simulator.streaming.arguments import parse
 from tests.recorded import FABLE
 
 COUNT = "-mapper 'python3 words.py' -reducer 'python3 fold.py total'"

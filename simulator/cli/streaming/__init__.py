@@ -18,12 +18,12 @@ from ...files.parts import refuse_existing, write_folder
 from ...job import Runners
 from ...run import Run
 from ...simulation import simulate
+from ...streaming import properties as p
+from ...streaming.arguments import parse
+from ...streaming.jobs import job_of
 from ...trace.progress import SHOWS_BAR
 from ...usercode.processes import stop_all
 from . import notes, paths
-from . import properties as p
-from .arguments import parse
-from .jobs import job_of
 
 JOB_FAILED, REFUSED = 1, 2
 NOT_FOUND = re.compile("No such file|No module named|not found|can.?t open|cannot open|(not|neither) in /")

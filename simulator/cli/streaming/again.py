@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 from ...config import MIB, Config
 from ...files.inputs import InputFile
-from .properties import Properties
+from ...streaming.properties import Properties
 
 REPLACED = ("-D", "-jobconf", "-input", "-output", "-numReduceTasks", "-partitioner")
 

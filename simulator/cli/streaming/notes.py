@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ...engine.key_fields import KeyFields
 from ...job import Job
+from ...streaming import properties as p
+from ...streaming.arguments import REPEATABLE
 from ...usercode.commands import Command
 from ...usercode.processes import first_line, words_of
 from ...wording import amount
-from . import properties as p
-from .arguments import REPEATABLE
 
 
 def on_options(options: Namespace) -> Iterator[str]:

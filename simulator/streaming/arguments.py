@@ -4,7 +4,7 @@ from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from ...errors import SimulatorError
+from ..errors import SimulatorError
 
 GENERIC = {
     "-D": ("NAME=VALUE", "a job property"),

@@ -4,9 +4,9 @@ import re
 from argparse import Namespace
 from dataclasses import fields
 
-from ...config import MIB, Config
-from ...errors import SimulatorError
-from ...wording import brief
+from ..config import MIB, Config
+from ..errors import SimulatorError
+from ..wording import brief
 
 MAPS, REDUCES = "mapreduce.job.maps", Config.hadoop_property("reducers")
 BLOCK_BYTES, LEAST_SPLIT_BYTES = "fs.local.block.size", "mapreduce.input.fileinputformat.split.minsize"

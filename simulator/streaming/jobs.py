@@ -4,10 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ...engine.key_fields import KeyFields
-from ...errors import SimulatorError
-from ...job import Job, pass_through
-from ...usercode.commands import Command, as_variables
+from ..engine.key_fields import KeyFields
+from ..errors import SimulatorError
+from ..job import Job, pass_through
+from ..usercode.commands import Command, as_variables
 from . import properties as p
 
 FOR_EVER = 1e9

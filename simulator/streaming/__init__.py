@@ -1,0 +1,1 @@
+"""From the arguments of `mapred streaming` to a job and its settings."""
