@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from .chain import Configs, Jobs, name_step, steps_of
 from .config import DEFAULT_CONFIG, Config
 from .counters import Counters
 from .engine.pipeline import run_job
@@ -17,9 +18,9 @@ from .wording import brief
 
 
 def simulate(
-    job: Job,
+    job: Jobs,
     inputs: Inputs,
-    config: Config = DEFAULT_CONFIG,
+    config: Configs = DEFAULT_CONFIG,
     *,
     trace: bool = True,
     encoding: str = "utf-8",
@@ -30,10 +31,15 @@ def simulate(
     `inputs` is a str (the text itself), a Path (a file or a folder), a finished run, or a list of these.
     `encoding` is that of the files. Without a trace a run is faster and may be larger, but cannot be played.
     """
-    check_arguments(job, config, limits)
+    steps = steps_of(job, config)
     try:
-        return _run(job, load(inputs, encoding, limits), job.settings(config), limits, trace)
+        for number, step in enumerate(steps):
+            check_arguments(*step, limits)
+            settings, traced = step.job.settings(step.config), trace and number == len(steps) - 1
+            inputs = run = _run(step.job, load(inputs, encoding, limits), settings, limits, traced)
+        return run
     except (SimulatorError, KeyboardInterrupt) as error:
+        name_step(error, number, len(steps))
         # The engine's frames would bury the user's own, and a notebook would keep their data alive.
         raise error.with_traceback(users_frames(error.__traceback__, clear_others=True)) from error.__cause__
 
