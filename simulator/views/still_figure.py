@@ -21,10 +21,13 @@ SCREEN_DPI = 80
 
 
 class StillFigure(Figure):
-    """pyplot does not know of it, so a notebook shows it once, and it is freed like any other object."""
+    """It follows matplotlib's style, as any figure does.
+
+    pyplot does not know of it, so a notebook shows it once, and it is freed like any other object.
+    """
 
     def __init__(self, description: str, inputs: Sequence[InputFile], **options: Any) -> None:
-        super().__init__(facecolor="white", **options)
+        super().__init__(**options)
         self.description, self._inputs = description, inputs
 
     def __repr__(self) -> str:

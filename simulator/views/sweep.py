@@ -26,7 +26,7 @@ from ..simulation import check_arguments, simulate
 from ..trace.progress import BAR_AFTER_SECONDS
 from ..wording import amount, brief
 from .still_figure import StillFigure
-from .theme import INK, WRONG
+from .theme import PLAIN, WRONG
 
 MOST_VALUES = 10_000
 PANELS = {"spills": "Spills", "shuffled_bytes": "Shuffled\nbytes", "spilled_records": "Spilled\nrecords"}
@@ -39,8 +39,8 @@ COUNTED = {
 FINDINGS = {
     "wrong": ("the answer is wrong", WRONG, "//"),
     "needs its combiner": ("the job needs its combiner", WRONG, "||"),
-    "fails": ("the job fails", INK, "xx"),
-    "cannot tell": ("we cannot tell if it is right", INK, ".."),
+    "fails": ("the job fails", PLAIN, "xx"),
+    "cannot tell": ("we cannot tell if it is right", PLAIN, ".."),
 }
 """Each has a hatching as well as a colour, for readers who do not see the colour."""
 AXIS_LETTERS = 76
@@ -74,9 +74,9 @@ class Sweep:
         edges = np.arange(len(table) + 1) - 0.5
         for axes, (column, title) in zip(panels, PANELS.items()):
             heights = table[column].to_numpy(float, na_value=np.nan)
-            axes.stairs(heights, edges, baseline=None, color="#4477AA", linewidth=2)
+            axes.stairs(heights, edges, baseline=None, color="C0", linewidth=2)
             if len(table) <= 100:
-                axes.plot(heights, "o", color="#224477", markersize=4, clip_on=False)
+                axes.plot(heights, "o", color="C0", markersize=4, clip_on=False)
             for outcome in sorted(FINDINGS.keys() & set(table["outcome"])):
                 _shade(axes, outcome, table["outcome"] == outcome, edges)
             axes.set_ylabel(title, rotation=0, ha="right", va="center", size=12)
@@ -117,7 +117,18 @@ def sweep(
     limits: Limits = DEFAULT_LIMITS,
     **setting: Iterable[Any],
 ) -> Sweep:
-    """Run a job at each value of one setting: `sweep(job, text, buffer_bytes=range(128, 640, 16))`."""
+    """Run a `job` on `inputs` once for each value of one setting, and plot its spills and its traffic.
+
+    `setting` is one keyword argument that names a field of `Config`, and lists up to 10,000 values for it.
+    `config` gives all the other settings. `encoding` and `limits` are as for `simulate`.
+    The result displays as its `figure`, and its `table` is a DataFrame with a row for each value.
+
+    >>> from simulator import Job, sweep
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> swept = sweep(Job(words, total, combiner=count), FABLE, buffer_bytes=[192, 320, 512])
+    >>> swept.table["spills"].tolist(), swept.table["wrong_keys"].tolist()
+    ([3, 2, 1], [2, 0, 0])
+    """
     check_arguments(job, config, limits)
     name, configs = _configs(config, setting)
     files, rows, broken = load(inputs, encoding, limits), [], 0
@@ -155,7 +166,7 @@ def _shade(axes: Axes, outcome: str, found: pd.Series, edges: Any) -> None:
     _, colour, hatch = FINDINGS[outcome]
     look: dict[str, Any] = {
         "facecolor": (colour, 0.1),
-        "edgecolor": (colour, 0.4),
+        "edgecolor": (colour, 0.6),
         "hatch": hatch,
         "zorder": 0,
     }

@@ -6,25 +6,38 @@ from itertools import accumulate
 from textwrap import fill, wrap
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
 from matplotlib.path import Path
 from PIL import Image
 
 from ...run import Run
 from ..still_figure import FONT, SCREEN_DPI, StillFigure, drawable
-from ..theme import INK, RIGHT, WRONG
+from ..theme import INK, PLAIN, RIGHT, WRONG
 from .layout import KeyBox, KeyLayout, key_layout
 
 # In inches. Boxes hold monospaced text, so their sizes follow from counting letters.
 LETTER, LINE, PADDING, GAP, ROW_GAP, NARROWEST = 0.1125, 0.24, 0.15, 0.5, 0.16, 7
 HEADING_LETTER, HEADING_LINE, FOOT_LETTER, FOOT_LINE = 0.135, 0.27, 0.094, 0.2
 MONOSPACED = [f"{FONT} Mono", FONT]
-PALE, EDGES = "#F3F4F6", {"": "#9AA0A8", "right": RIGHT, "wrong": WRONG}
+EDGES = {"": PLAIN, "right": RIGHT, "wrong": WRONG}
+TINT, WORD_OPACITY = (PLAIN, 0.12), 0.5
+"""Colours behind the style's own text are see-through, to suit a light style and a dark one."""
 
 
 def lineage_figure(run: Run, key: Any) -> StillFigure:
-    """A matplotlib figure of all that happened to one key. `figure.save("the.png")` keeps it for a slide."""
+    """Draw all that happened to one `key` in a `run`, from its input lines to its result.
+
+    The result is a matplotlib figure in the current style. `figure.save("the.png")` keeps it for a slide.
+
+    >>> from simulator import Config, Job, lineage_figure, simulate
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+    >>> lineage_figure(run, "the")
+    <Figure: “the” is in 3 spills, is combined twice, and comes out wrong>
+    """
     return Drawing(run, key_layout(run, [key])).whole()
 
 
@@ -39,9 +52,9 @@ def layout_still(run: Run, layout: KeyLayout, event: int) -> bytes:
 
 
 def pixels(figure: StillFigure) -> Image.Image:
-    raw = BytesIO()
-    figure.savefig(raw, format="rgba", dpi=SCREEN_DPI)
-    return Image.frombytes("RGBA", figure.canvas.get_width_height(), raw.getvalue()).convert("RGB")
+    """Not by `savefig`, whose picture a style may crop."""
+    raw, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    return Image.frombytes("RGBA", size, raw).convert("RGB")
 
 
 class Drawing:
@@ -72,7 +85,7 @@ class Drawing:
         top = -0.25 - HEADING_LINE * max(heading_lines, heading.count("\n") + 1)
         bottom = self._tops[-1] + ROW_GAP + FOOT_LINE * len(foot)
         figure = StillFigure(
-            layout.headline, self._inputs, figsize=(self._width, bottom - top), dpi=SCREEN_DPI
+            layout.headline, self._inputs, figsize=(self._width, bottom - top), dpi=SCREEN_DPI, layout="none"
         )
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, self._width), ylim=(bottom, top))
         axes.set_axis_off()
@@ -101,35 +114,34 @@ class Drawing:
         frame = FancyBboxPatch((left, top), right - left, _height(box), "round,pad=0,rounding_size=0.08")
         axes.add_artist(frame)
         if not is_shown:
-            frame.set(facecolor="white", edgecolor=EDGES[""], linestyle="--")
+            frame.set(facecolor="none", edgecolor=EDGES[""], linestyle="--")
             return
-        face = "white" if box.mark else {"result": "white", "combined": colour}.get(box.kind, PALE)
+        is_coloured = box.kind == "combined" and not box.mark
+        face = colour if is_coloured else "none" if box.mark or box.kind == "result" else TINT
         frame.set(facecolor=face, edgecolor=EDGES[box.mark], linewidth=3 if box.mark else 1)
-        y = top + (PADDING + LINE) / 2
+        y, ink = top + (PADDING + LINE) / 2, INK if is_coloured else rcParams["text.color"]
         if box.title:
-            _write(axes, centre, y, box.title, size=10.5)
+            _write(axes, centre, y, box.title, size=10.5, color=ink)
         for row, line in enumerate(box.lines, start=bool(box.title)):
-            _write(axes, centre, y + row * LINE, line, size=13.5, family=MONOSPACED)
+            _write(axes, centre, y + row * LINE, line, size=13.5, family=MONOSPACED, color=ink)
         for row, (line, words) in enumerate(zip(box.lines, box.words)):
             for start, stop in words:
                 x = centre + _inches(line[:start]) - _inches(line) / 2
-                corner = x - 0.02, y + (row - 0.45) * LINE
-                axes.add_artist(
-                    Rectangle(corner, _inches(line[start:stop]) + 0.04, 0.9 * LINE, facecolor=colour)
-                )
+                corner, width = (x - 0.02, y + (row - 0.45) * LINE), _inches(line[start:stop]) + 0.04
+                axes.add_artist(Rectangle(corner, width, 0.9 * LINE, facecolor=(colour, WORD_OPACITY)))
 
     def _arrow(self, axes: Axes, source: KeyBox, target: KeyBox) -> None:
         """It keeps to its own row until the last gap, and so passes behind no box."""
         (_, x, y), (to_x, _, to_y) = self._spot(source), self._spot(target)
         path = Path([(x, y), (to_x - GAP, y), (to_x - 0.02, to_y)])
         axes.add_artist(
-            FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=14, color="#5A6068", zorder=0)
+            FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=14, color=PLAIN, zorder=0)
         )
 
 
 def _write(axes: Axes, x: float, y: float, text: str, **look: Any) -> None:
     look = {"ha": "center", "va": "center", "family": FONT, **look}
-    axes.text(x, y, drawable(text), color=INK, parse_math=False, usetex=False, **look)
+    axes.text(x, y, drawable(text), parse_math=False, usetex=False, **look)
 
 
 def _row_heights(layout: KeyLayout) -> list[float]:
