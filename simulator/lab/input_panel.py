@@ -80,11 +80,11 @@ class InputPanel:
         self._set({"source": "typed"})
 
     def upload(self, name: str, data: bytes, size: int | None = None) -> None:
-        """How the last file was encoded and spelled its numbers says nothing about this one."""
+        """Every menu starts afresh: how the last file had to be read says nothing about this one."""
         self._upload = Upload(name, len(data) if size is None else size, data)
         source = self.controls["source"]
         source.offer([*SOURCES, (label(name, 30), "upload")], source.value)
-        afresh = {menu: self.controls[menu].start for menu in ("encoding", "separator", "numbers", "empty")}
+        afresh = {menu: self.controls[menu].start for menu in MENUS}
         form = "table" if name.lower().endswith(TABLES) else "text"
         self._set(afresh | {"source": "upload", "read as": form})
 

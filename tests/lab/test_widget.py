@@ -269,6 +269,16 @@ def test_a_table_with_no_header_keeps_its_first_row():
     assert lab.run.output == [("tea", 12.5)]
 
 
+def test_each_upload_starts_afresh():
+    lab = Lab("Highest price")
+    upload(lab, "bare.csv", b"tea,12.50\n")
+    choose(lab, first_row="data", key_column=0, value_column=1)
+    upload(lab, "headed.csv", b"item,price\ntea,3\n")
+    assert "Choose the key column" in says(lab)
+    choose(lab, key_column="item", value_column="price")
+    assert lab.run.output == [("tea", 3)]
+
+
 def test_an_example_names_the_file_that_it_cannot_read():
     lab = Lab()
     move(lab, example="Largest sale")
