@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 from numbers import Integral, Real
@@ -12,49 +12,45 @@ from ..records.copies import hashable
 from ..trials.forms import plain
 
 NOTHING = "–"
+LONGEST_FRACTION = 12
+"""Characters. A longer one is rounded."""
 COLLECTIONS = tuple, list, set, frozenset, dict
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d{1,3})?(?!\w)")
 """Digits within a word, as in "user42", are no number."""
 
 
-def short(item: Any, width: int = 16) -> str:
-    """A label that says so if it is not the whole value: with "…", or with "≈" for a rounded number."""
-    text = label(item, width)
-    return text if "…" in text or text == label(item, 8 * width) else f"≈{text}"
-
-
-def label(item: Any, width: int = 16) -> str:
+def label(item: Any, width: int = 16, exact: bool = False) -> str:
     """A key or value as one visible line of about `width` characters. It is plain text, not escaped.
 
-    A number is rounded or left out whole, and never cut: "31…" would read as another number.
+    A number is never cut: "31…" would read as another number. A fraction is written the same way at every
+    width, so that no two boxes disagree about it. With `exact`, it keeps every digit.
     """
     if isinstance(item, str):
+        if len(item) > LONGEST_FRACTION and "." in item and NUMBER.fullmatch(item) and not exact:
+            return _fraction(float(item))
         if len(item) > width and NUMBER.fullmatch(item):
-            return _number(Decimal(item), width)
+            return f"{Decimal(item):.6g}"
         ends = item if len(item) <= 4 * width else item[: 2 * width] + item[-width - 2 :]
         return _shortened(_visible(ends), width)
     if isinstance(item, int | Integral) and not isinstance(item, bool):
         number = Decimal(int(item))
         return str(item) if number.adjusted() < width - 1 else f"{number:.3e}"
     if isinstance(item, Real) and not isinstance(item, bool):
-        exact = repr(float(item))
-        return exact if len(exact) <= width // 2 + 2 else _number(float(item), width)
+        return repr(float(item)) if exact else _fraction(float(item))
     if isinstance(item, COLLECTIONS):
-        return _bracketed(item, _listed(_parts(item, width - 2), width - 2))
+        return _bracketed(item, _listed(_parts(item, width - 2, exact), width - 2))
     if hasattr(item, "tolist"):
-        return label(item.tolist(), width)
+        return label(item.tolist(), width, exact)
     text = repr(item)
     is_unreadable = " object at 0x" in text or "\n" in text
     return label(plain(item) if is_unreadable and plain(item) is not item else text, width)
 
 
-def listing(
-    values: Sequence[Any], most: int = 6, width: int = 24, show: Callable[[Any, int], str] = label
-) -> str:
+def listing(values: Sequence[Any], most: int = 6, width: int = 24, exact: bool = False) -> str:
     """Some values in a line, with a count of those left out."""
     if len(values) > most:
-        return f"{listing(values[: most - 1], most, width, show)}, … {len(values) - most + 1} more"
-    return ", ".join(show(value, width) for value in values) or NOTHING
+        return f"{listing(values[: most - 1], most, width, exact)}, … {len(values) - most + 1} more"
+    return ", ".join(label(value, width, exact) for value in values) or NOTHING
 
 
 def labels_apart(got: list[Any], expected: list[Any], width: int = 24) -> tuple[str, str]:
@@ -67,11 +63,11 @@ def _apart(one: Any, other: Any, width: int) -> tuple[str, str]:
     one, other = plain(one), plain(other)
     if isinstance(one, COLLECTIONS) and isinstance(other, COLLECTIONS):
         return _collections_apart(one, other, width)
-    if isinstance(one, float) and isinstance(other, float):
-        rounded = ([repr(float(f"{x:.{digits}g}")) for x in (one, other)] for digits in range(6, 17))
-        return next(((a, b) for a, b in rounded if a != b), (repr(one), repr(other)))
     if (first := label(one, width)) != (second := label(other, width)):
         return first, second
+    if isinstance(one, float) and isinstance(other, float):
+        rounded = ([repr(float(f"{x:.{digits}g}")) for x in (one, other)] for digits in range(7, 17))
+        return next(((a, b) for a, b in rounded if a != b), (repr(one), repr(other)))
     texts = (one, other) if isinstance(one, str) and isinstance(other, str) else (repr(one), repr(other))
     at = next((at for at, (a, b) in enumerate(zip_longest(*texts)) if a != b), 0)
     return _around(texts[0], at, width), _around(texts[1], at, width)
@@ -116,8 +112,12 @@ def _around(text: str, at: int, width: int) -> str:
     return ("…" if start else "") + _visible(text[start:stop]) + ("…" if stop < len(text) else "")
 
 
-def _number(number: float | Decimal, width: int) -> str:
-    return f"{number:.{max(3, width // 2 - 2)}g}"
+def _fraction(number: float) -> str:
+    """Without the noise in its last digits. If it is still long, it gets six digits, or two decimals."""
+    text = repr(float(f"{number:.14g}"))
+    if len(text) <= LONGEST_FRACTION:
+        return text
+    return f"{number:.2f}" if 1e4 <= abs(number) < 1e12 else repr(float(f"{number:.6g}"))
 
 
 def _in_order(items: Any) -> Any:
@@ -129,12 +129,12 @@ def _bracketed(items: Any, text: str) -> str:
     return opening + text + closing
 
 
-def _parts(items: Any, width: int) -> Iterator[str]:
+def _parts(items: Any, width: int, exact: bool) -> Iterator[str]:
     if width < 2:  # This also ends a list that holds itself.
         return iter(["…"] if items else [])
     if isinstance(items, dict):
-        return (f"{label(key, width)}: {label(value, width)}" for key, value in items.items())
-    return (label(part, width) for part in _in_order(items))
+        return (f"{label(key, width, exact)}: {label(value, width, exact)}" for key, value in items.items())
+    return (label(part, width, exact) for part in _in_order(items))
 
 
 def _listed(parts: Iterable[str], width: int) -> str:

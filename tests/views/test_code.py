@@ -232,3 +232,10 @@ def test_only_a_notebook_shows_source_unasked(tmp_path, monkeypatch):
     for options in {}, {"code": True}:
         run.to_html(page, **options)
         assert holds_source(page.read_text("utf-8")) == bool(options)
+
+
+def test_values_that_are_left_out_of_the_arguments_are_counted():
+    run = simulate(Job(lambda offset, line: [("a", n / 10 + 0.2) for n in [1] * 13], total), "x")
+    steps = Playback(run).storyboard(code=True).steps
+    [arguments] = [step.running.arguments for step in steps if step.phase == "reduce" and step.running]
+    assert arguments == ["key = 'a'", f"values = [{'0.3, ' * 7}… 6 more]"]

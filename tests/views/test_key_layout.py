@@ -104,7 +104,7 @@ def test_a_mean_shows_its_values_and_enough_digits():
     run = simulate(Job(readings, mean, mean_as_one_reading), inputs)
     layout = key_layout(run, "x")
     assert said(layout, "combined")[0].count("51.5073") == 4
-    assert said(layout, "result") == ["51.50733 ✗ wrong should be 51.50732"]
+    assert said(layout, "result") == ["51.50733 ✗ wrong should be 51.507325"]
 
 
 def test_long_results_show_the_part_that_differs():

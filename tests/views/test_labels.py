@@ -21,8 +21,9 @@ values = st.recursive(
     [
         ([3], [6], ("3", "6")),
         ([], [6, 7], ("nothing", "6, 7")),
-        ([51.50732999], [51.50732249], ("51.50733", "51.50732")),
-        ([1.5811388], [1.7320508], ("1.58114", "1.73205")),
+        ([51.507329991234], [51.507322491234], ("51.50733", "51.50732")),
+        ([2.5**0.5], [3**0.5], ("1.58114", "1.73205")),
+        ([51.50732999], [51.50732249], ("51.50732999", "51.50732249")),
         ([[*range(20), 1, 2]], [[*range(20), 2, 1]], ("[…, 1, …]", "[…, 2, …]")),
         ([1], ["1"], ("1", "'1'")),
         ([10**30], [10**30 + 1], (str(10**30), str(10**30 + 1))),
@@ -49,3 +50,21 @@ def test_a_data_frame_is_shown_by_what_it_holds():
 def test_no_number_is_cut(numbers, width):
     for item in numbers, ", ".join(map(str, numbers)):
         assert set(map(int, re.findall(r"\d+", label(item, width)))) <= set(numbers)
+
+
+@pytest.mark.parametrize(
+    ("number", "written"),
+    [
+        (13.562999999999999, "13.563"),
+        (0.1 + 0.2, "0.3"),
+        (10 / 3, "3.33333"),
+        (1234567.89, "1234567.89"),
+        (10**7 / 3, "3333333.33"),
+        (1e-20 / 3, "3.33333e-21"),
+    ],
+)
+def test_a_fraction_is_written_one_way_in_every_box(number, written):
+    assert {label(item, width) for item in (number, repr(number)) for width in (16, 40, 2000)} == {written}
+    assert labels_apart([number], [-1.0])[0] == written
+    assert label((number, 2), 40) == f"({written}, 2)"
+    assert label((number, 2), 40, exact=True) == repr((number, 2))

@@ -10,7 +10,7 @@ from ...trace import events as e
 from ...trials.answers import Difference
 from ...wording import amount, byte_size
 from ..keys import RunKeys
-from ..labels import label, labels_apart, listing, short
+from ..labels import label, labels_apart, listing
 from ..phrases import CANNOT_TELL, IN_SHUFFLE, OVERSIZE, SAME, counted, quoted, turns, wrong_result
 from .storyboard import Phase, TaskStep
 
@@ -30,19 +30,19 @@ def percent(config: Config) -> str:
 
 
 def pair(key: Any, value: Any) -> str:
-    return f"({short(key)}, {short(value)})"
+    return f"({label(key)}, {label(value)})"
 
 
-def emitted(call: e.Call, most: int = MOST_LISTED, width: int = 20) -> str:
+def emitted(call: e.Call, most: int = MOST_LISTED, width: int = 20, exact: bool = False) -> str:
     """Only the values, unless the call changed the key. One stands bare, and several stand in brackets."""
     same_key = not call.whole_run and all(hashable(key) == hashable(call.key) for key in call.outputs.keys)
     items = call.outputs.values if same_key else call.output
-    text = listing(items, most, width, short)
+    text = listing(items, most, width, exact)
     return "nothing" if not items else text if len(items) == 1 else f"[{text}]"
 
 
 def given(call: e.Call) -> str:
-    return "at the end" if call.whole_run else f"[{listing(call.values, MOST_LISTED, 20, short)}]"
+    return "at the end" if call.whole_run else f"[{listing(call.values, MOST_LISTED, 20)}]"
 
 
 def call_title(call: e.Call) -> str:

@@ -3,7 +3,6 @@
 import dis
 import inspect
 import os
-import reprlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -19,13 +18,11 @@ from ...usercode.processes import words_of
 from ...usercode.signatures import METHODS, PARAMETERS
 from ...usercode.tracebacks import name_of
 from ..labels import label
+from .captions import MOST_LISTED
 from .second_run import Method, lines_that_emit
 from .storyboard import Listing, Running
 
 MOST_SCRIPT_BYTES, ARGUMENT_WIDTH = 50_000, 100
-SHORT = reprlib.Repr()
-SHORT.maxlist = SHORT.maxtuple = 8
-SHORT.maxstring = SHORT.maxother = 10 * ARGUMENT_WIDTH  # `label` does the cutting, which spares numbers.
 
 
 class Code:
@@ -74,8 +71,7 @@ class Code:
         if records and len(listing._yields) > 1:
             emitters = islice(self._emitters.get(method, ()), records)
             lit = sorted({line for emitter in emitters for line in listing._yields.get(emitter, ())}) or lit
-        texts = (label(SHORT.repr(argument), ARGUMENT_WIDTH) for argument in arguments)
-        named = [f"{name} = {text}" for name, text in zip(listing._parameters, texts)]
+        named = [f"{name} = {_argument(given)}" for name, given in zip(listing._parameters, arguments)]
         return Running(self._numbers[method], lit, named)
 
     @cached_property
@@ -83,6 +79,15 @@ class Code:
         """Needed only by a function that yields in several places."""
         wanted = [method for method, at in self._numbers.items() if len(self.listings[at]._yields) > 1]
         return {method: iter(lines) for method, lines in lines_that_emit(self._run, wanted).items()}
+
+
+def _argument(given: Any, width: int = ARGUMENT_WIDTH) -> str:
+    """Text is in quotes, as Python writes it. Values that are left out are counted."""
+    if not isinstance(given, list) or width < ARGUMENT_WIDTH:
+        return label(repr(given) if isinstance(given, str) else given, width)
+    shown = given if len(given) <= MOST_LISTED else given[: MOST_LISTED - 1]
+    more = f", … {len(given) - len(shown)} more" if len(shown) < len(given) else ""
+    return f"[{', '.join(_argument(value, width // 4) for value in shown)}{more}]"
 
 
 def _function(role: str, part: Any, is_method: bool) -> Listing | None:

@@ -19,12 +19,25 @@ WHOLE_WIDTH = 10_000
 
 @dataclass(frozen=True, repr=False)
 class Stop:
-    """The first event of a kind that fits: `Stop("combine", key="the", phase="merge")`.
+    """A moment in a run, at which a `Player` can start, or pause to ask what comes next.
+
+    It is the first event of its `kind`, which also decides the question:
 
     - "spill": how many records will the spill file hold?
     - "combine": what will the combiner emit?
     - "merge": will the combiner run again when the spills are merged?
     - "reduce": what will the reducer emit?
+
+    `key`, `phase` ("spill", "merge" or "shuffle"), `spill` and `task` narrow it to the first event that has
+    those values. Spills and tasks are numbered from 0. `question` replaces the player's own wording.
+
+    >>> from simulator import Config, Job, Player, Stop, simulate
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+    >>> second_combine = Stop("combine", key="the", phase="merge")
+    >>> player = Player(run, predict=[Stop("merge"), second_combine])
+    >>> run.trace[second_combine.find(run)].values
+    [2, 3, 1]
     """
 
     kind: Kind
@@ -34,7 +47,6 @@ class Stop:
     spill: int | None = None
     task: int | None = None
     question: str | None = None
-    """Your own wording."""
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
@@ -85,9 +97,10 @@ def _question(run: Run, index: int) -> Question:
         function = "combiner" if isinstance(event, e.Combine) else "reducer"
         about = "has no more keys" if event.whole_run else f"gets these values for {quoted(event.key)}"
         text = f"Next, the {function} {about}. What will it emit?"
-        with_keys = " ".join(label(pair, WHOLE_WIDTH) for pair in event.output)
-        accepted = [captions.emitted(event, len(event.outputs), WHOLE_WIDTH), with_keys or "none"]
-        return Question(index, text, captions.emitted(event), accepted + ["[]"] * (not event.output))
+        with_keys = " ".join(label(pair, WHOLE_WIDTH, exact=True) for pair in event.output)
+        accepted = [captions.emitted(event, len(event.outputs), WHOLE_WIDTH, exact=True), with_keys or "none"]
+        accepted += [captions.emitted(event)] if event.output else ["[]"]
+        return Question(index, text, captions.emitted(event), accepted)
     if isinstance(event, e.SpillStart):
         written = run.spills[event.task][event.spill : event.spill + 1]
         if not written:

@@ -4,7 +4,6 @@ from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e
 from ...wording import byte_size
-from .. import labels
 from ..keys import RunKeys
 from ..labels import label, labels_apart
 from ..phrases import wrong_result
@@ -39,7 +38,7 @@ class TaskRecords(TaskSteps):
     def storyboard(self) -> Storyboard:
         records = self.trace.records(range(self.trace.record_count))
         for key, value, combined in zip(records.keys, records.values, self.trace.times_combined):
-            short, whole = labels.short(value), label(value, self._whole_width)
+            short, whole = label(value), label(value, self._whole_width, exact=True)
             self.board.records.append(Record(self.key_number(key), short, _if_longer(whole, short), combined))
         self.add(captions.opening(self.run, zoomed_out=False))
         for index, event in enumerate(self.trace):
@@ -75,7 +74,9 @@ class TaskRecords(TaskSteps):
                     self._buffer = boxes.open("buffer", "memory", "waiting")
             case e.Read():
                 text = event.line.text[: 2 * WHOLE_WIDTH].expandtabs(2).strip()
-                short, whole = (text and label(text, width) for width in (LINE_WIDTH, self._whole_width))
+                short, whole = (
+                    text and label(text, width, exact=True) for width in (LINE_WIDTH, self._whole_width)
+                )
                 self.board.lines.append(DrawnLine(short, _if_longer(whole, short), self.task, self.now))
             case e.Output():
                 self._emit(event.record, self._result_box(event))

@@ -70,7 +70,9 @@ class TaskSteps:
     def key_number(self, key: Any) -> int:
         number = self._key_numbers.setdefault(hashable(key), len(self.board.keys))
         if number == len(self.board.keys):
-            self.board.keys.append(Key(label(key, 20), label(key, 200), self.run_keys.colours[key]))
+            self.board.keys.append(
+                Key(label(key, 20), label(key, 200, exact=True), self.run_keys.colours[key])
+            )
         return number
 
 

@@ -11,7 +11,7 @@ from ...run import Run
 from ...trace import events as e
 from ...wording import amount, byte_size
 from ..keys import RunKeys
-from ..labels import labels_apart, short
+from ..labels import label, labels_apart
 from ..phrases import IN_SHUFFLE
 from . import captions
 from .ring import limit_for
@@ -157,7 +157,7 @@ class TaskTotals(TaskSteps):
 
         def outcome(row: int) -> str:
             if (records := codes.count(row)) == 1:
-                return short(self.trace.records([made[codes.index(row)]]).values[0])
+                return label(self.trace.records([made[codes.index(row)]]).values[0])
             return f"{records:,} records" if records else ""
 
         counts = [given.count(row) for row in rows]
