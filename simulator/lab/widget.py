@@ -39,11 +39,21 @@ _by_place: dict[Hashable, Lab] = {}
 
 
 class Lab(w.VBox):  # type: ignore[misc]
-    """Experiment with a job. `Lab()` offers examples, and `Lab(job, inputs, config)` takes your own.
+    """Experiment with a job: the lab runs it again, and plays the run, whenever a control moves.
 
-    `combiners` are those to switch between, by label. `knobs` lists the controls to show, or maps each to
-    its stops: `knobs={"buffer_bytes": [192, 320, 512]}`. `follow` is the key that the player lights up.
-    `ring` draws the buffer as Hadoop's ring.
+    `job` is a `Job` or the name of an example. Without it, the lab offers a menu of examples.
+    `inputs`, `config`, `encoding` and `limits` are as for `simulate`.
+    `combiners` are the combiners to switch between, as a list or as a dict by label.
+    `knobs` lists the controls to show, or maps each control to its stops.
+    `follow` is the key that the player lights up, and `ring=True` draws the buffer as Hadoop's ring.
+
+    >>> from simulator import Config, Job, Lab
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> job = Job(words, total, combiner=count)
+    >>> lab = Lab(job, FABLE, Config(buffer_bytes=512), knobs={"buffer_bytes": [192, 320, 512]})
+    >>> lab.controls["buffer_bytes"].value = 192
+    >>> dict(lab.run.output)["the"]
+    3
     """
 
     def __init__(

@@ -145,9 +145,18 @@ def _judge(run: Result, first: Result) -> Judgement:
 def compare(
     *runs: Result | Mapping[str, Result], answers: bool = True, counters: bool | Iterable[str] = True
 ) -> Comparison:
-    """Show runs side by side: `compare({"no combiner": plain, "buggy": run})`, or `compare(plain, run)`.
+    """Show `runs` side by side, and mark whatever differs from the first one.
 
-    `answers=False` or `counters=False` leaves that half out, and `counters=[names]` shows only those.
+    Pass one dict from names to runs, or pass the runs themselves, to have them named by what sets them apart.
+    `answers=False` leaves the results out. `counters=False` leaves the counters out, and a list of names
+    shows only those. The result's `answers` and `counters` are DataFrames, with a column for each run.
+
+    >>> from simulator import Config, Job, compare, simulate
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> plain = simulate(Job(words, total), FABLE)
+    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+    >>> compare({"no combiner": plain, "count": run}).answers.loc["the"].tolist()
+    [6, 3]
     """
     given: Any = runs[0] if len(runs) == 1 and isinstance(runs[0], Mapping | list | tuple) else runs
     for run in given.values() if isinstance(given, Mapping) else given:

@@ -83,7 +83,17 @@ class CounterTable:
 
 
 def explain_counters(run: Run, counters: str | Iterable[str] | None = None) -> CounterTable:
-    """A run's counters, or those named, each with its meaning and its arithmetic. It needs no trace."""
+    """Show the counters of a `run`, each with its meaning and the arithmetic that gives its value.
+
+    `counters` is the name of one counter, or a list of names. Without it, all of them are explained.
+    The run needs no trace. The result's `table` is the same table as a DataFrame.
+
+    >>> from simulator import Config, Job, explain_counters, simulate
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+    >>> explain_counters(run, "Combine input records").table["total"].tolist()
+    [30]
+    """
     return CounterTable(checked(run), counters)
 
 

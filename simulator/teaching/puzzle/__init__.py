@@ -11,13 +11,19 @@ from .positions import Puzzle
 
 
 def be_hadoop(job: Job, inputs: Inputs, key: Any = None) -> Any:
-    """The puzzle for one key of the map output: by default, the one with the most different values.
+    """Show a puzzle in which the student plays Hadoop, and tries to break the combiner of a `job`.
 
-    A small puzzle carries every move with it, and needs no kernel. Another asks Python for each move.
+    The student combines the values that the mapper emits for one `key` of the `inputs`, in any groups and
+    any number of times. Without a key, the puzzle takes the one with the most different values.
+
+    >>> from simulator import Job
+    >>> from simulator.teaching import FABLE, be_hadoop
+    >>> from simulator.teaching.examples import count, total, words
+    >>> puzzle = be_hadoop(Job(words, total, combiner=count), FABLE, key="cat")
     """
     puzzle = Puzzle(job, inputs, key)
     script, style = (Path(__file__).with_name(f"puzzle.{kind}").read_text("utf-8") for kind in ("js", "css"))
-    if not puzzle.explore():
+    if not puzzle.explore():  # It has too many moves to carry, and asks Python for each.
         from .widget import LivePuzzle
 
         return LivePuzzle(puzzle, script, style)

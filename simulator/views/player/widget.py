@@ -37,14 +37,23 @@ export default {
 
 
 class Player(anywidget.AnyWidget):
-    """A run as an animation, which plays in the browser with no help from the kernel.
+    """Play a `run` step by step. The player works in the browser, with no help from the kernel.
 
-    `follow` is a key to light up, or a list of keys to get totals for when the run is zoomed out.
-    `predict` lists `Stop`s at which to ask what comes next.
+    `view` is "cluster", "task" or "key". Without it, the player opens in the view that suits the run.
+    `follow` is the key to light up, or a list of up to 8 keys to get totals for in a large run.
     `start` is where to open: a step's number, "end" or a `Stop`.
-    `view` is "cluster", "task" or "key". Without it, the player opens in the one that suits the run.
-    `plain` shows only map, shuffle and reduce on the cluster.
-    `ring` draws the buffer as Hadoop's ring, with its equator and metadata, in place of a gauge.
+    `predict` is a `Stop`, or a list of them, at which to pause and ask what comes next.
+    `plain=True` shows only map, shuffle and reduce, on the cluster.
+    `ring=True` draws the buffer as Hadoop's ring, with its equator and metadata, in place of a gauge.
+    `code=False` leaves the job's source code out.
+
+    >>> from simulator import Config, Job, Player, simulate
+    >>> from simulator.teaching.examples import FABLE, count, total, words
+    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+    >>> player = Player(run, view="key", follow="ran", start="end")
+    >>> player.show(simulate(run.job, FABLE, Config(buffer_bytes=512)))
+    >>> dict(player.run.output)["ran"]
+    2
     """
 
     _esm, _css = SCRIPT + RENDER, CSS_COLOURS + STYLE
