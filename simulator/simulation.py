@@ -13,6 +13,7 @@ from .job import Job, Runners
 from .limits import DEFAULT_LIMITS, Limits
 from .run import Run
 from .trace.recorder import Recorder, TracingRecorder
+from .usercode.time_limit import limited
 from .usercode.tracebacks import users_frames
 from .wording import brief
 
@@ -54,7 +55,7 @@ def _run(job: Job, files: Sequence[InputFile], config: Config, limits: Limits, t
         outcome = recorder.parts, counters, recorder.spills, finished
         return Run(job, files, config, limits, *outcome, recorder.trace())
 
-    with recorder.progress, closing(Runners(job, config, recorder.watch)) as runners:
+    with recorder.progress, closing(Runners(job, config, recorder.watch)) as runners, limited():
         try:
             run_job(job, runners, files, config, limits, recorder)
         except DiskFull as full:
