@@ -9,6 +9,7 @@ for name in sys.argv[1:] or [
     "streaming",
     "shapes",
     "views",
+    "readers",
     "checker",
     "player",
     "lab",

@@ -60,6 +60,11 @@ def test_any_numbers_under_a_header(numbers, row):
         ("Difference", lambda a, b: b - a),
         ("Ahorro", lambda a, b: abs(b - a)),
         ("Ahorro", lambda a, b: f"{b / max(a, 1):.1%}"),
+        ("Change", lambda a, b: f"{b - a:+,}"),
+        ("Factor", lambda a, b: f"{a / b:.2f}"),
+        ("Factor", lambda a, b: round(a / b)),
+        ("Kept", lambda a, b: f"{100 * b / a:.1f}" if a else "-"),
+        ("Saved", lambda a, b: f"{100 * (a - b) / a:.1f}".replace(".", ",") if a else "n/a"),
         ("Gain", lambda a, b: f"{a / max(b, 1):.0f}x"),
         ("Why", lambda a, b: "3 maps, 30 keys" * (b == 90)),
     ],
@@ -68,6 +73,22 @@ def test_a_column_that_was_worked_out_is_no_job(head, extra):
     dump = read_counters(report("| {} | {} | {} | {} |", ("", "Plain", "Combined", head), extra=extra))
     assert dump == [PLAIN, COMBINED]
     assert "Job 2 of 2 (Combined)" in repr(dump)
+
+
+@pytest.mark.parametrize("head", ["changed", "Saving combiner", "Notebook", "Difference", "Total"])
+@pytest.mark.parametrize("third", [PLAIN, COMBINED, dict(zip(NAMES, [48_000, 48_500, 590, 90]))])
+def test_no_run_is_dropped_for_its_heading(head, third):
+    rows = [f"{name} | {PLAIN[name]} | {COMBINED[name]} | {third[name]}" for name in NAMES]
+    assert read_counters("\n".join([f"Counter | Plain | Combined | {head}", *rows])) == [
+        PLAIN,
+        COMBINED,
+        third,
+    ]
+
+
+def test_counts_that_pandas_saved_as_floats():
+    text = f"Counter,before,after\n{NAMES[0]},1200.0,1200.0\n{NAMES[1]},,120.0\n"
+    assert read_counters(text) == [{NAMES[0]: 1200}, {NAMES[0]: 1200, NAMES[1]: 120}]
 
 
 @pytest.mark.parametrize("empty", ["—", "-", "--", "n/a", "not there", ""])

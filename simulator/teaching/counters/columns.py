@@ -7,12 +7,11 @@ from ...errors import SimulatorError
 from ...wording import brief
 from .explanation import JobCounters
 from .log import JobLog
-from .rows import AMOUNT, Row, cells_of
+from .rows import AMOUNT, Row, cells_of, whole_number
+from .worked_out import Cells, is_worked_out
 
 MAP_SIDE = [name for name in FRAMEWORK if name.startswith("Map ")]
 SIDES = ["map", "reduce", "total"]
-WHOLE = re.compile(r"-?(0|[1-9]\d{,19}|[1-9]\d?\d?((,\d\d)*(,\d{3})+|(\.\d{3})+|([' ]\d{3})+))")
-WORKED_OUT = re.compile(r"(?i)\W*(diff|change|delta|Δ|sav(ed|ing)|reduction|ratio\b|note|comment)")
 RATIO = re.compile(r".*\d ?(%|[x×]$)|[x×] ?\d")
 Column = dict[str, int]
 
@@ -25,8 +24,12 @@ def jobs_in(rows: dict[str, Row], header: str, log: JobLog) -> list[JobCounters]
     for row in rows.values():
         if sum(map(bool, row.cells)) == width:  # Its empty cells only line it up.
             row.cells = list(filter(None, row.cells))
-    counted = [at for at in range(width) if _holds_counts([row.cells[at] for row in known if row.cells[at:]])]
-    columns = {at: _column(rows, at, counted[-1]) for at in counted}
+    counted: dict[int, Cells] = {}
+    for at in range(width):
+        cells = {row.spelling: row.cells[at] for row in known if row.cells[at:]}
+        if _holds_counts(list(cells.values())) and not is_worked_out(cells, list(counted.values())):
+            counted[at] = cells
+    columns = {at: _column(rows, at, max(counted)) for at in counted}
     heads = list(filter(None, cells_of(header)))[-width:]
     if len(heads) < width or width == 1:
         heads = _missing_heads(known, list(columns.values()), width)
@@ -34,15 +37,12 @@ def jobs_in(rows: dict[str, Row], header: str, log: JobLog) -> list[JobCounters]
     if totals := [at for at in counted if sides[: at + 1][-3:] == SIDES]:
         tables = ([columns.get(at - back, {}) for back in (2, 1, 0)] for at in totals)
         return [JobCounters(table[-1], _sides(*table), log) for table in tables]
-    runs = [at for at in counted if sides[at] not in SIDES and not WORKED_OUT.match(heads[at])]
-    if len(runs) == 3 and _is_difference(*(columns[at] for at in runs)):
-        runs.pop()
-    if not runs:
+    if all(sides[at] in SIDES for at in columns):
         raise _unclear(known[0])
-    if len(runs) == 1:
-        return [JobCounters(columns[runs[0]], {}, log)]
+    if len(columns) == 1:
+        return [JobCounters(columns[max(columns)], {}, log)]
     # An id or a failure near a table of several runs may be that of any one.
-    return [JobCounters(columns[at], {}, JobLog(label=heads[at])) for at in runs]
+    return [JobCounters(columns[at], {}, JobLog(label=heads[at])) for at in columns]
 
 
 def _holds_counts(cells: list[str]) -> bool:
@@ -57,8 +57,8 @@ def _column(rows: dict[str, Row], at: int, last: int) -> Column:
     for name, row in rows.items():
         is_short = len(row.cells) <= last
         amount = None if is_short else AMOUNT.match(row.cells[at])
-        if amount and WHOLE.fullmatch(amount[0]):
-            column[name] = int(re.sub(r"[,.' ]", "", amount[0]))
+        if amount and (number := whole_number(amount[0])) is not None:
+            column[name] = number
         elif name in FRAMEWORK and (amount or is_short):
             raise _unclear(row)
     return column
@@ -83,13 +83,10 @@ def _sides(maps: Column, reduces: Column, totals: Column) -> dict[str, tuple[int
     return {name: both for name, both in shares.items() if sum(both) == totals[name]}
 
 
-def _is_difference(first: Column, second: Column, third: Column) -> bool:
-    return all(abs(first.get(name, 0) - second.get(name, 0)) == abs(third[name]) for name in third)
-
-
 def _unclear(row: Row) -> SimulatorError:
     return SimulatorError(
         f"Cannot read {row.spelling} from {brief(' '.join(row.cells).strip())}: it is not a whole number in "
-        "full, or it is unclear which number is the total. Type all of a number's digits, and nothing else. "
-        "Give a table its header (Map, Reduce and Total, or the runs), and a dash in each empty cell."
+        "full, or it is unclear which number is the total. Type every digit of each number, as in 25312392 "
+        "and not 25 M. If this is a table, give it a header that says Map, Reduce and Total or names the "
+        "runs, and put a dash in each empty cell."
     )

@@ -18,8 +18,8 @@ from .rows import FRAMEWORK_TITLE, Row, rows_by_line
 
 # For text in lower case.
 HEADING = re.compile(
-    r'counters(: *\d|="| from (?P<source>.+)| for )|"(job|total)_?counters"|running job|job complete:'
-    r"|job_\w+ (failed with state|completed successfully)|job failed as tasks"
+    r'counters(: *\d|="| from (?!.*\.\.\.)(?P<source>.+)| for )|"(job|total)_?counters"|running job'
+    r"|job complete:|job_\w+ (failed with state|completed successfully)|job failed as tasks"
 )
 TASK_HEADING = re.compile(r'counters for (attempt|task)_|"jobtask|(map|reduce)_counters|taskid="')
 ID = re.compile(r"\b(?:job|task|attempt)_([a-z]*\d*_\d+)(?:_([mr]_\d+))?")
@@ -38,7 +38,7 @@ class _Table:
 
     @property
     def has_framework(self) -> bool:
-        return any(name in self.known for name in c.FRAMEWORK)
+        return not self.known.keys().isdisjoint(c.FRAMEWORK)
 
     def ends_at(self, row: Row) -> bool:
         """Other counters than its first and the framework's may come twice in one job."""
@@ -48,8 +48,8 @@ class _Table:
         is_map_task = c.MAP_OUTPUT_RECORDS in self.known and c.REDUCE_INPUT_RECORDS not in self.known
         if is_map_task and not is_first and row.name in c.FRAMEWORK and row.name not in MAP_SIDE:
             raise SimulatorError(
-                f"{row.name} comes again, and it is unclear whether for a task or another job. Paste the "
-                "headings too, such as 'Counters: 30', or only the job's total."
+                f"{row.name} appears twice, and it is unclear whether the second belongs to a task or to "
+                "another job. Paste the headings too, such as 'Counters: 30', or paste only the job's total."
             )
         return is_first or row.name in c.FRAMEWORK
 
@@ -88,7 +88,20 @@ class _Job:
 
 
 def read_counters(text: str | os.PathLike[str] | c.Counters, *, encoding: str = "utf-8") -> Dump:
-    """A list with one mapping of counters for each job in the text. It displays with its explanation."""
+    """Read the counters that a real Hadoop job printed, and explain them.
+
+    `text` is pasted text, such as a whole log or a table from a report. It may also be the `Path` of a
+    log file, or a run's `counters`. `encoding` is that file's: PowerShell writes "utf-16".
+
+    The result is a list with a dict of counters for each job in the text. Print it, or end a notebook's
+    cell with it, to see what the counters show or why the job failed.
+
+    >>> [job] = read_counters("Map output records=1,200\\nCombine input records=1,500")
+    >>> job["Combine input records"]
+    1500
+    >>> job.findings[0].topic
+    'Combined again'
+    """
     if isinstance(text, os.PathLike):
         text = "\n".join(file.data.decode() for file in load(text, encoding))
     if not isinstance(text, str | c.Counters):
@@ -98,9 +111,9 @@ def read_counters(text: str | os.PathLike[str] | c.Counters, *, encoding: str = 
         quoted = [job for last, job in pairwise(jobs) if job and job.items() < last.items()]
         return Dump(job for job in jobs if job.label or job.job_id or job not in quoted)
     raise SimulatorError(
-        f"No counters found in {brief(text)}. Paste lines such as 'Map output records=17'. They are not in "
-        "a map task's log, but at the end of what the hadoop command printed, and on the job's history "
-        "page. To read a file, pass its Path."
+        f"No counters found in {brief(text)}. Paste lines such as 'Map output records=17'. A map task's log "
+        "does not have them: look at the end of what the hadoop command printed, or on the job's history "
+        'page. To read a file, pass Path("job.log") and not its name as text.'
     )
 
 
@@ -112,7 +125,7 @@ def _jobs(lines: list[str]) -> list[_Job]:
         lower = line.lower()
         named, of_task, heading = ID.search(lower), TASK_HEADING.search(lower), HEADING.search(lower)
         starts_total = not of_task and (heading or (table.has_framework and FRAMEWORK_TITLE.search(line)))
-        is_after_total = starts_total and (job.total.known or job.log.shows("counters: 0"))
+        is_after_total = starts_total and (job.total.known or "Counters: 0" in "".join(job.log.lines))
         if is_after_total or (named and job.log.id not in ("", named[1])):
             jobs.append(job := _Job(JobLog()))
             table = job.total

@@ -7,6 +7,7 @@ from ... import counters as c
 from ...views import html
 from ...wording import amount
 from .advice import advice
+from .cause import why_it_failed
 from .log import ATTEMPT_FAILED, COMMAND_FAILED, HADOOP_1, SUCCEEDED, JobLog
 
 FLOW = c.MAP_OUTPUT_RECORDS, c.COMBINE_INPUT_RECORDS, c.COMBINE_OUTPUT_RECORDS, c.REDUCE_INPUT_RECORDS
@@ -110,9 +111,7 @@ def ending(job: JobCounters) -> tuple[str, str] | None:
         return None
     if job:
         text += " A failed job's counters cover only part of its work, so they are not explained."
-    if error := log.error:
-        return topic, f"{text} It reports: {error}"
-    return topic, f"{text} The text does not show why. Look in the log of a failed task."
+    return topic, f"{text} {why_it_failed(log.text)}"
 
 
 def _is_map_only(job: JobCounters) -> bool:

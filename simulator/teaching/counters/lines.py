@@ -2,13 +2,18 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from .names import KNOWN_NAME, display_name
-from .rows import AMOUNT, cells_of
+from .rows import AMOUNT, LOGGER, cells_of
 
 SIDES_HEADER = "\tMap\tReduce\tTotal"
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff]")  # A terminal's colours among them.
+LIBRARY_FRAME = re.compile(r"at (?:java|javax|jdk|sun|org\.apache)\.\S+\([^()]*\)(?: ~?\[\S*\])?\s*$")
+ABOUT_A_JOB = re.compile(r"job|counters|fail|error|exception|file \"")
+QUOTABLE = re.compile(r'((?:Error|Exception): (?:(?!<br|</).)*|File ".*)')
+"""What may be quoted as the cause of a failure stays as it was written."""
 MARKUP = [
-    (r"\x1b\[[\d;]*m|[\u200b\ufeff]", ""),  # A terminal's colours, and invisible characters.
     (r"\*\*|`|_(?<!\w_)_*|__*\b|\\(?=[_*=.$-])", ""),  # Markdown's emphasis and escapes.
     (r"</?(b|strong|em|code|pre)>", ""),
     (r"&nbsp;|[^\S\t\n ]", " "),
@@ -31,11 +36,9 @@ UP_TO_A_GAP = re.compile(r"(?=[^\s|])(INFO .{0,80}?[:-]\s+)?.*?\S(?=\s\s|\s?\||$
 
 
 def plain_lines(text: str) -> list[str]:
-    text = "\n".join(text.splitlines())
-    for markup, plain in MARKUP:
-        text = re.sub(markup, plain, text)
-    text = TIME_STAMP.sub(lambda stamp: " " * len(stamp[0]), text)
-    text = re.sub(r"\{[^{}]*\}", _json_row, text)
+    pieces = QUOTABLE.split("\n".join(_without_noise(INVISIBLE.sub("", text).splitlines())))
+    pieces[::2] = map(_without_markup, pieces[::2])
+    text = "".join(pieces)
     lines: list[str] = []
     for line in filter(str.strip, text.split("\n")):
         if lines and AMOUNT.fullmatch(line.strip()) and not re.search(r"[=:] ?\d", lines[-1]):
@@ -43,8 +46,28 @@ def plain_lines(text: str) -> list[str]:
         elif lines and line.isdecimal() and re.search(r"=\d+$", lines[-1]):
             lines[-1] += f" {line}"  # A terminal may have wrapped the number, so its start is not all of it.
         else:
-            lines.append(COMMENT.sub("", line))
+            lines.append(line)
     return _names_first(_column_by_column(_source_by_source(lines)))
+
+
+def _without_noise(lines: list[str]) -> Iterator[str]:
+    """Most of a long log is the stack frames of libraries, and loggers that print no counters."""
+    lines = [line for line in lines if not LIBRARY_FRAME.search(line)]
+    logged = [found if found and found[1] else None for found in map(LOGGER.match, lines)]
+    counting = {found[1] for found in logged if found and KNOWN_NAME.search(found.string, found.end())}
+    follows_noise = False
+    for line, found in zip(lines, logged):
+        is_noise = bool(found and found[1] not in counting and not ABOUT_A_JOB.search(line.lower()))
+        if not (is_noise and follows_noise):  # One line stays, to show where the message above it ends.
+            yield line
+        follows_noise = is_noise
+
+
+def _without_markup(text: str) -> str:
+    for markup, plain in MARKUP:
+        text = re.sub(markup, plain, text)
+    text = TIME_STAMP.sub(lambda stamp: " " * len(stamp[0]), text)
+    return COMMENT.sub("", re.sub(r"\{[^{}]*\}", _json_row, text))
 
 
 def _json_row(counter: re.Match[str]) -> str:
@@ -74,6 +97,8 @@ def _source_by_source(lines: list[str]) -> list[str]:
 
 def _column_by_column(lines: list[str]) -> list[str]:
     """Dumps stand side by side if two columns have the same counter."""
+    if not any(len(KNOWN_NAME.findall(line)) > 1 for line in lines):
+        return lines
     split = [list(UP_TO_A_GAP.finditer(line.replace("\t", " \t").expandtabs().rstrip())) for line in lines]
     full = [pieces for pieces in split if pieces[1:] and all(KNOWN_NAME.search(p[0]) for p in pieces)]
     if not full:

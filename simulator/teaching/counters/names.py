@@ -32,7 +32,8 @@ DISPLAY_NAMES |= {
 
 _BY_SPELLING = {spelling.lower(): name for enum, name in DISPLAY_NAMES.items() for spelling in (enum, name)}
 _NAMES = "|".join(re.escape(spelling).replace(r"\ ", " +") for spelling in _BY_SPELLING)
-KNOWN_NAME = re.compile(rf"(?<![\w-])(?=[a-z]{{2}})({_NAMES})(?!\w)", re.IGNORECASE | re.ASCII)
+_STARTS = "|".join(sorted({spelling[:3] for spelling in _BY_SPELLING}))  # They rule out most words quickly.
+KNOWN_NAME = re.compile(rf"\b(?=[a-z]{{3}})(?={_STARTS})(?<!-)({_NAMES})(?!\w)", re.IGNORECASE | re.ASCII)
 
 
 def display_name(spelling: str) -> str | None:

@@ -13,12 +13,15 @@ from .names import KNOWN_NAME, display_name
 
 SCALE = r"(?i:[kmgt]i?b?|bn?|mi[lo]|m[mn]|mln|mrd|(hundred|thousand|[bm]il[lhi]|trill|lakh|crore|万|亿)\w*)\b"
 AMOUNT = re.compile(rf"[~≈]? ?-?\d+([,.' ]\d+)*[\w%+]*( ?\(?{SCALE}\)?| ?[x×*] ?10\^\d+)?")  # 17, or 2.5 M
-SEPARATORS = [r"\|", r"\t", ";", r"  +| (?:->|→|vs\.?|/) "]
+WHOLE = re.compile(r"-?(0|[1-9]\d{,19}|[1-9]\d?\d?((,\d\d)*(,\d{3})+|(\.\d{3})+|([' ]\d{3})+))")
+THOUSANDS = re.compile(r"\b\d\d?\d?[ ,]\d{3}\b")
+SEPARATORS = [re.compile(mark) for mark in (r"\|", r"\t", ";", r"  +| (?:->|→|vs\.?|/) ")]
 LOGGER = re.compile(r"[^=]{0,60}?\b(?:INFO|WARN|DEBUG) +(?:\[.*?\])?[ -]*(\w+\.[\w.$]+|\w+[a-z](?=: ))?")
 REMARK = re.compile(rf"(?<=\d)[ *]*\((?!{SCALE}\))[^()]*\)(?! ?=)")  # 17 (why?), but not 17 (million)
 SIGN = re.compile(r"""["'\]]?(?: ?\([^()]*\))?(?:\s*([=:])|[ .]*\.\.\.| [-–—](?= \d))?""")  # After a name.
 ANY_COUNTER = re.compile(r"(.{1,200}?)((?: ?= ?|: |[\s|]+)-?\d[-\d,.'\s|]*)")  # Nothing follows its numbers.
 COMMAND = re.compile(r"\$ |export |.* -[A-Za-z]")  # A shell's, which may end in reduces=2.
+ENDS_IN_A_WORD = re.compile(r"(?i)[a-z](?<!framework) $")
 FRAMEWORK_TITLE = re.compile(r"(?i)(map-reduce framework|task\$?counter)\W*$")
 GROUP_TITLE = re.compile(r"(?!.*job_)[\w$][\w$. &/-]*(?<!\.):?")  # Words or a Java class, but no sentence.
 
@@ -38,11 +41,9 @@ class Row:
 
 
 def rows_by_line(lines: list[str]) -> list[list[Row]]:
-    found, title, messages = [], "", list(map(_message, lines))
-    # Most of a long log comes from loggers that print no counters.
-    loggers = {logger for logger, text in messages if KNOWN_NAME.search(text)}
-    for logger, text in messages:
-        found.append(rows := list(_rows(text, logger, title)) if logger in loggers else [])
+    found, title = [], ""
+    for logger, text in map(_message, lines):
+        found.append(rows := list(_rows(text, logger, title)))
         if not rows and re.search(r"\w", text) and not text.startswith("Map\t"):
             title = text
     listed = {row.name for row in chain(*found) if not row.in_sentence}
@@ -53,9 +54,16 @@ def rows_by_line(lines: list[str]) -> list[list[Row]]:
 
 def cells_of(text: str, commas: bool = True) -> list[str]:
     """Split at the strongest separator that the text has. Empty cells stay."""
-    if separator := next((mark for mark in SEPARATORS if re.search(mark, text)), None):
-        return [cell.strip(' \t"*') for cell in re.split(separator, text)]
+    for separator in SEPARATORS:
+        if separator.search(text):
+            return [cell.strip(' \t"*') for cell in separator.split(text)]
     return next(csv.reader([text[:2000]], skipinitialspace=True)) if commas else [text.strip()]
+
+
+def whole_number(cell: str) -> int | None:
+    """With its thousands set off in any usual way, or as pandas saves it: 1200.0."""
+    cell = cell.removesuffix(".0").removesuffix(".00")
+    return int(re.sub(r"[,.' ]", "", cell)) if WHOLE.fullmatch(cell) else None
 
 
 def _message(line: str) -> tuple[str | None, str]:
@@ -68,7 +76,7 @@ def _rows(text: str, logger: str | None, title: str) -> Iterator[Row]:
     """A line has several if the paste lost its line breaks, or if it is a sentence."""
     pieces = KNOWN_NAME.split(text)
     named = list(zip(pieces[1::2], pieces[2::2]))
-    after_word = any(re.search(r"(?i)[a-z](?<!framework) $", before) for before in pieces[:-1:2])
+    after_word = any(map(ENDS_IN_A_WORD.search, pieces[:-1:2]))
     in_sentence = len(named) <= 4 and (after_word or "?" in text)
     may_be_own = not named or (len(named) == 1 and after_word)  # "Bad map input records" is not Hadoop's.
     if may_be_own and (own := ANY_COUNTER.fullmatch(text)) and not COMMAND.match(text):
@@ -76,12 +84,13 @@ def _rows(text: str, logger: str | None, title: str) -> Iterator[Row]:
     for name, rest in named:
         _, sign, after = SIGN.split(rest, maxsplit=1)
         if any(map(AMOUNT.match, cells := _cells(after, sign))):
-            thousands = re.findall(r"\b\d\d?\d?[ ,]\d{3}\b", after)
-            was_cut = any(number not in "|".join(cells) for number in thousands)
+            was_cut = any(number not in "|".join(cells) for number in THOUSANDS.findall(after))
             yield Row(name, display_name(name), cells, (sign, logger), was_cut, in_sentence, title)
 
 
 def _cells(after: str, sign: str | None) -> list[str]:
+    if after.isdecimal():
+        return [after]
     cells, words = cells_of(after, commas=after.startswith(",")), after.split()
     is_spaced = len(cells) == 1 and after.startswith(" ") and sign != "="
     if is_spaced and all(AMOUNT.fullmatch(word) or word in "-–—" for word in words):
