@@ -2,7 +2,7 @@
 
     python scripts/build_lessons.py [NOTEBOOK_NAME ...]
 
-docs/instructor.md lists the tags and metadata that this acts on.
+docs/contributing.md lists the tags and metadata that this acts on.
 """
 
 import copy

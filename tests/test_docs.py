@@ -20,6 +20,7 @@ import nbformat
 import pytest
 
 from simulator import SimulatorError
+from simulator.cli.site.manual import SETTINGS
 from simulator.real import missing
 from tests.needs import require
 
@@ -167,6 +168,12 @@ def test_links(page):
         text = page.read_text("utf-8")
     links = re.findall(r"\]\((?!https?:|data:)([^)#\s]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_index_and_the_sites_menu_list_every_page_in_one_order():
+    index = re.findall(r"^\| \[.+?\]\(([\w-]+\.md)\)", (ROOT / "docs/index.md").read_text("utf-8"), re.M)
+    menu = re.findall(r'"([\w-]+\.md)"', SETTINGS.read_text("utf-8"))
+    assert ["index.md", *index] == menu
 
 
 def test_the_engine_page_quotes_the_real_source():

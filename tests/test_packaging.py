@@ -45,6 +45,8 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
         wheel.extractall(tmp_path)
     for path in (ROOT / "simulator").rglob("*.*"):
         assert path.suffix == ".pyc" or (tmp_path / path.relative_to(ROOT)).exists()
+    shipped = [name for name in files_in(ROOT / "docs") if name.suffix not in (".ipynb", ".py")]
+    assert files_in(tmp_path / "simulator/docs") == shipped
     code = """
 import simulator
 from simulator.teaching.examples import FABLE, total, words

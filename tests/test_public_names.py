@@ -8,8 +8,14 @@ from pathlib import Path
 import pytest
 
 import simulator
+from simulator import real, teaching
 
 ROOT = Path(__file__).parent.parent
+PUBLIC = {
+    f"{package.__name__}.{name}": getattr(package, name)
+    for package in (simulator, teaching, real)
+    for name in package.__all__
+}
 
 
 @pytest.mark.slow

@@ -12,8 +12,9 @@ from ..files.saving import save
 from ..wording import amount
 
 PACKAGE = Path(__file__).parents[1]
-# A wheel holds the notebooks inside the package, and a checkout beside it.
+# A wheel holds the notebooks and the docs inside the package, and a checkout beside it.
 NOTEBOOKS = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
+DOCS = NOTEBOOKS.with_name("docs")
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -10,13 +10,14 @@ from ...errors import SimulatorError
 from ..lessons import copy_lessons, make_folder
 from .folder import refuse_to_overwrite, update
 from .jupyterlite import build_jupyterlite
+from .manual import build_manual
 from .pages import write_pages
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = ArgumentParser(
         prog="combiner-lab site",
-        description="Build the course as a static site. It downloads JupyterLite by pip, and Pyodide by npm.",
+        description="Build the course and its manual as a static site. It needs the network, and npm.",
     )
     parser.add_argument("folder", help="a new folder, or one that holds an earlier build")
     folder = Path(parser.parse_args(arguments).folder).expanduser()
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str]) -> int:
         copy_lessons(lessons)
         print("Building JupyterLite", flush=True)
         build_jupyterlite(lessons, site / "lite", work, npm)
+        print("Building the manual", flush=True)
+        build_manual(site / "manual", work / "manual")
         write_pages(lessons, site)
         (site / ".nojekyll").touch()  # Without it, GitHub Pages drops files whose names start with "_".
         # Most Python projects ignore any folder named "build", and JupyterLite's code is in one.

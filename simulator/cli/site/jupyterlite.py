@@ -13,7 +13,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...errors import SimulatorError
-from ..lessons import NOTEBOOKS, PACKAGE, files_in
+from ..lessons import DOCS, NOTEBOOKS, PACKAGE, files_in
 from .folder import checksum
 
 # These are downloaded for the build, so that a student's install stays small and the site
@@ -116,7 +116,7 @@ def _zip_this_package(folder: Path) -> Path:
     path = folder / "package.zip"
     with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name in files_in(PACKAGE):
-            if NOTEBOOKS not in (PACKAGE / name).parents:
+            if {DOCS, NOTEBOOKS}.isdisjoint((PACKAGE / name).parents):
                 archive.write(PACKAGE / name, PACKAGE.name / name)
     _precompile(folder)
     # A new name for new contents, so that no browser takes an old copy from its cache.

@@ -44,6 +44,7 @@ def write_pages(lessons: Path, site: Path) -> None:
     pages = [_page(path) for path in sorted(lessons.resolve().glob("*.ipynb"))]
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     templates.globals["code_style"] = lambda name: HtmlFormatter(style=name).get_style_defs(".highlight")
+    templates.globals["has_manual"] = (site / "manual").is_dir()
     templates.get_template("index.html").stream(pages=pages).dump(str(site / "index.html"))
     for page in pages:
         templates.get_template("lesson.html").stream(page=page).dump(str(site / f"{page.name}.html"))
