@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator import LimitExceeded, Limits, SimulatorError, read_table, simulate
-from simulator.files import tables
+from simulator.files import table_rows
 from simulator.files.inputs import InputFile
 from simulator.files.saving import save
 from simulator.files.table_rows import first_row
@@ -27,7 +27,7 @@ def read(text, key="item", value="amount", **options):
 
 @pytest.fixture(params=[1, 100_000], ids=["a row at a time", "at once"])
 def any_chunking(request, monkeypatch):
-    monkeypatch.setattr(tables, "CHUNK_ROWS", request.param)
+    monkeypatch.setattr(table_rows, "CHUNK_ROWS", request.param)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..errors import SimulatorError
 from ..wording import brief
@@ -38,7 +39,7 @@ class NumberColumn:
     def see(self, rows: Sequence[int], cells: Sequence[str]) -> None:
         shapes = "\n".join(cells).translate(SHAPE).split("\n")
         for shape in dict.fromkeys(shapes):
-            for kind in self._kinds(shape) - self._examples.keys():
+            for kind in _kinds(shape, self._among_commas) - self._examples.keys():
                 at = shapes.index(shape)
                 self._examples[kind] = f"{brief(cells[at])} in row {rows[at]:,}"
 
@@ -64,19 +65,21 @@ class NumberColumn:
             f"The column {brief(self._name)} {problem} or, if they are not numbers, pass as_typed=True."
         )
 
-    def _kinds(self, cell: str) -> set[str]:
-        """What one cell says about its column."""
-        marks = [mark for mark, spelling in SPELLINGS.items() if spelling.fullmatch(cell)]
-        if not marks or IP_ADDRESS.fullmatch(cell):
-            return {"list"} if "," in cell else set()
-        kinds = {f"does not fit {mark}" for mark in SPELLINGS if mark not in marks}
-        # Where commas separate the columns, 2,5 may be two numbers, and 1.234 has a decimal point.
-        is_pair = self._among_commas and re.fullmatch(r"\d+,\d+", cell)
-        if len(marks) == 1 and marks[0] in cell and not is_pair:
-            kinds.add(f"shows {marks[0]}")
-        elif re.search("[, ]" if self._among_commas else "[., ]", cell):
-            kinds.add("doubt")
-        return kinds
+
+@lru_cache(maxsize=1024)
+def _kinds(cell: str, among_commas: bool) -> set[str]:
+    """What one cell says about its column."""
+    marks = [mark for mark, spelling in SPELLINGS.items() if spelling.fullmatch(cell)]
+    if not marks or IP_ADDRESS.fullmatch(cell):
+        return {"list"} if "," in cell else set()
+    kinds = {f"does not fit {mark}" for mark in SPELLINGS if mark not in marks}
+    # Where commas separate the columns, 2,5 may be two numbers, and 1.234 has a decimal point.
+    is_pair = among_commas and re.fullmatch(r"\d+,\d+", cell)
+    if len(marks) == 1 and marks[0] in cell and not is_pair:
+        kinds.add(f"shows {marks[0]}")
+    elif re.search("[, ]" if among_commas else "[., ]", cell):
+        kinds.add("doubt")
+    return kinds
 
 
 def is_number(cell: str) -> bool:

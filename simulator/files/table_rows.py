@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 from ..errors import SimulatorError
@@ -19,6 +19,8 @@ SEPARATORS = ["\t", "::", ";", ",", "|"]
 SPACES = " "
 """Separates the columns only where nothing else does."""
 TOP_ROWS = 100
+CHUNK_ROWS = 500
+"""Enough for checks on whole columns to pay. More would keep Python's garbage collector busy."""
 
 
 class Table(NamedTuple):
@@ -35,31 +37,40 @@ class Table(NamedTuple):
         """Up to the last column that has a name."""
         return max((at for at, name in enumerate(self.names, start=1) if name), default=len(self.names))
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row that holds anything, with its number, once its cells are known to be in their columns."""
-        width, row = self.width, self.rows_above
-        first_of_length: dict[int, tuple[int, list[str]]] = {}
-        lines = islice(text_lines(self.file), self.lines_above, None)
-        try:
-            for row, cells in enumerate(_cells(lines, self.separator, strict=True), self.rows_above + 1):
-                text = "".join(cells)
-                if not text or text.isspace():
-                    continue
-                if "\n" in text:
-                    self._refuse_swallowed_rows(row, cells)
-                if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
-                    raise self._misfit(row, cells)
-                if len(cells) not in first_of_length:
-                    first_of_length[len(cells)] = row, cells
-                    # A separator after every row is harmless. After some, it may hide an unquoted 1,234.
-                    if len(first_of_length) > 1 and max(first_of_length) > len(self.names):
-                        raise self._misfit(*first_of_length[max(first_of_length)])
-                yield row, cells
-        except csv.Error as error:
-            raise SimulatorError(
-                f"Row {row + 1:,} of {self.file.name} has broken quotation marks or a huge cell ({error}). "
-                'A cell that starts with " must end with one, and any " inside it is written twice.'
-            ) from None
+    def chunks(self) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """The rows that hold anything and their numbers, once each cell is known to be in its column."""
+        width, first_of_length = self.width, dict[int, tuple[int, list[str]]]()
+        for first_number, chunk in self._read():
+            texts = list(map("".join, chunk))
+            filled = list(map(str.strip, texts))
+            numbers, rows = list(compress(count(first_number), filled)), list(compress(chunk, filled))
+            all_alike = set(map(len, rows)) == {width} and "\n" not in "".join(texts)
+            for number, cells in zip(numbers, rows[:1] if all_alike else rows):
+                if "\n" in "".join(cells):
+                    self._refuse_swallowed_rows(number, cells)
+                if len(cells) < width or "".join(cells[width:]).strip():
+                    raise self._misfit(number, cells)
+                first_of_length.setdefault(len(cells), (number, cells))
+                # A separator after every row is harmless. After some, it may hide an unquoted 1,234.
+                if len(first_of_length) > 1 and max(first_of_length) > len(self.names):
+                    raise self._misfit(*first_of_length[max(first_of_length)])
+            yield numbers, rows
+
+    def _read(self) -> Iterator[tuple[int, list[list[str]]]]:
+        reader = _cells(islice(text_lines(self.file), self.lines_above, None), self.separator, strict=True)
+        for number in count(self.rows_above + 1, CHUNK_ROWS):
+            chunk: list[list[str]] = []
+            try:
+                chunk.extend(islice(reader, CHUNK_ROWS))
+            except csv.Error as error:
+                raise SimulatorError(
+                    f"Row {number + len(chunk):,} of {self.file.name} has broken quotation marks or a huge "
+                    f'cell ({error}). A cell that starts with " must end with one, and any " inside it must '
+                    "be written twice."
+                ) from None
+            if not chunk:
+                return
+            yield number, chunk
 
     def _misfit(self, row: int, cells: list[str]) -> SimulatorError:
         return SimulatorError(

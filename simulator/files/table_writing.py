@@ -10,7 +10,7 @@ FORMULA_STARTS = "=", "+", "-", "@"
 def as_csv(rows: Sequence[Mapping[str, object]]) -> bytes:
     """The first row's keys are the header, and every row has its cells in that order."""
     text = StringIO()
-    table = [rows[0].keys(), *(row.values() for row in rows)]
+    table = [list[object](rows[0]), *(list(row.values()) for row in rows)]
     csv.writer(text).writerows(map(_never_a_formula, cells) for cells in table)
     return text.getvalue().encode("utf-8-sig", "backslashreplace")  # Without the BOM, Excel garbles accents.
 

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress
 from numbers import Integral
 from pathlib import Path
 from typing import Literal
@@ -17,7 +17,6 @@ from .table_numbers import OTHER_MARK, NumberColumn, is_number, plain
 from .table_rows import Table, find_header, first_row, without_header
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-CHUNK_ROWS = 20_000
 TOTALS = re.compile(
     r"((grand|sub|overall)\W?)?(total[es]?( result)?|sum(me|a)?|gesamt(ergebnis)?|average):?", re.IGNORECASE
 )
@@ -41,12 +40,19 @@ def read_table(
     empty: Literal["refuse", "skip", "keep"] = "refuse",
     limits: Limits = DEFAULT_LIMITS,
 ) -> str:
-    """The columns `key` and `value`, as `key<TAB>value` lines to pass to `simulate`.
+    """Two columns of a CSV or TSV file, as `key<TAB>value` lines to pass to `simulate`.
 
-    Give their names in the header or, for a file with no header, their positions from 0.
-    Keys stay as typed. Values that are numbers are rewritten for `int` and `float` to read, unless
-    `as_typed`. `separator` and `decimal` name those marks where the file leaves them in doubt. `empty`
-    says what to do with a row whose key or value is missing.
+    `path` names the file. `key` and `value` are the columns' names in its header or, for a file with no
+    header, their positions, counted from 0. Keys stay as they were typed. Values that are numbers are
+    rewritten so that `int` and `float` can read them, unless you pass `as_typed=True`.
+
+    `encoding` is the file's: Excel often writes "cp1252". `separator` is the mark between columns, and
+    `decimal` is "." or ",". You need those two only when the file leaves them in doubt. `empty` says
+    whether to "refuse", "skip" or "keep" a row that lacks its key or value. `limits` caps the file's size.
+
+    >>> _ = Path("sales.csv").write_text("Item;Shop;Amount\\ntea;north;1.234,50\\njam;south;12\\n")
+    >>> read_table("sales.csv", key="item", value="amount")
+    'tea\\t1234.50\\njam\\t12\\n'
     """
     _check_options(key, value, separator, decimal, empty)
     file = open_table(path, encoding, limits)
@@ -54,11 +60,11 @@ def read_table(
         table = table_with(file, [key, str(value)], separator)
     else:
         table = without_header(file, separator)
-    numbers, pieces, pairs = NumberColumn(value, table.separator), [], _pairs(table, key, value, empty)
-    while chunk := list(islice(pairs, CHUNK_ROWS)):  # Held as bytes, since a str for each cell is too large.
-        rows, keys, values = zip(*chunk)
+    numbers, pieces = NumberColumn(value, table.separator), []
+    for rows, keys, values in _pairs(table, key, value, empty):
         if not as_typed:
             numbers.see(rows, values)
+        # Held as bytes, since a str for each cell takes too much memory.
         pieces.append(("\n".join(keys).encode(), "\n".join(values).encode()))
     mark = None if as_typed else numbers.decimal(decimal)
     if any(table.names) and mark and pieces and TOTALS.fullmatch(keys[-1]) and is_number(values[-1]):
@@ -154,25 +160,36 @@ def _check_options(key: object, value: object, separator: object, decimal: objec
 
 def _pairs(
     table: Table, key_name: str | int, value_name: str | int, empty: str
-) -> Iterator[tuple[int, str, str]]:
-    """Each row's number, key and value."""
-    key_at, value_at = position(table, key_name), position(table, value_name)
-    names = {table.names[key_at].lower(), table.names[value_at].lower()} - {""}
-    for row, cells in table.rows():
-        key, value = cells[key_at].strip(" "), cells[value_at].strip(" ")
-        if not (key.isprintable() and value.isprintable()):
-            key, value = (_on_one_line(table, row, cell) for cell in (key, value))
-        if not (key and value) and empty != "keep":
-            if empty == "skip":
-                continue
-            raise SimulatorError(
-                f"Row {row:,} of {table.file.name} has nothing in the column "
-                f"{brief(value_name if key else key_name)}. "
-                'Fill the cell or delete the row, or pass empty="skip" or empty="keep".'
-            )
-        if key.lower() in names and {key.lower(), value.lower()} == names:
-            raise SimulatorError(f"Row {row:,} of {table.file.name} repeats the header. Delete that row.")
-        yield row, key, value
+) -> Iterator[tuple[list[int], list[str], list[str]]]:
+    """The rows' numbers, keys and values, a chunk at a time."""
+    positions = position(table, key_name), position(table, value_name)
+    names = {table.names[at].lower() for at in positions} - {""}
+    for rows, chunk in table.chunks():
+        keys, values = (_cells_at(table, at, rows, chunk) for at in positions)
+        if empty != "keep" and not (all(keys) and all(values)):
+            whole = list(map(all, zip(keys, values)))
+            if empty == "refuse":
+                at = whole.index(False)
+                raise SimulatorError(
+                    f"Row {rows[at]:,} of {table.file.name} has nothing in the column "
+                    f"{brief(value_name if keys[at] else key_name)}. "
+                    'Fill the cell or delete the row, or pass empty="skip" or empty="keep".'
+                )
+            rows = list(compress(rows, whole))
+            keys, values = list(compress(keys, whole)), list(compress(values, whole))
+        if not names.isdisjoint(map(str.lower, keys)):
+            for row, key, value in zip(rows, keys, values):
+                if {key.lower(), value.lower()} == names:
+                    raise SimulatorError(f"Row {row:,} of {table.file.name} repeats the header. Delete it.")
+        if rows:
+            yield rows, keys, values
+
+
+def _cells_at(table: Table, at: int, rows: list[int], chunk: list[list[str]]) -> list[str]:
+    cells = [row[at].strip(" ") for row in chunk]
+    if "".join(cells).isprintable():
+        return cells
+    return [_on_one_line(table, row, cell) for row, cell in zip(rows, cells)]
 
 
 def _on_one_line(table: Table, row: int, cell: str) -> str:

@@ -54,7 +54,8 @@ def rows_of(table: Table) -> dict[int, dict[str, str]]:
             lines[at] += table.separator * (len(table.names) - len(cells))
     table = table._replace(file=replace(table.file, data="\n".join(lines).encode()))
     mark = "#" if "OrgDefinedId" in table.names else ""  # Brightspace puts it before each id.
-    rows = {row: (cell.strip().removeprefix(mark) for cell in cells) for row, cells in table.rows()}
+    numbered = (pair for chunk in table.chunks() for pair in zip(*chunk))
+    rows = {row: (cell.strip().removeprefix(mark) for cell in cells) for row, cells in numbered}
     return {row: dict(zip(table.names, cells)) for row, cells in rows.items()}
 
 
