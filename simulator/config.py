@@ -21,13 +21,37 @@ def _setting(default: Any, *properties: str, least: int | None = None) -> Any:
 
 def whole_number(name: str, value: object, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise SimulatorError(f"{name} is {brief(value)}. Make it a whole number, {least} or more.")
+        hint = " Write it with no decimal point and no e." if isinstance(value, float) else ""
+        raise SimulatorError(f"{name} is {brief(value)}. Make it a whole number, {least} or more.{hint}")
     return int(value)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Config:
-    """Hadoop's settings for one run. Only the reducer's memory has a default of our own."""
+    """Hadoop's settings for one run. Give each by name, and leave out those that keep their default.
+
+    Args:
+        buffer_bytes: The size of the buffer in which a map task collects its records, from 16 bytes to
+            2047 MiB. The default is 100 MiB. A tiny buffer makes a small input spill often.
+        spill_percent: How full the buffer is when a spill starts, as a fraction. The default is 0.8.
+        min_spills_for_combine: How many spills a task must make for the combiner to run again in their
+            merge. The default is 3.
+        sort_factor: How many files are merged at once. The default is 10.
+        reducers: The number of reduce tasks. The default is 1. With 0 the job is map-only.
+        split_bytes: How much of a file one map task reads. The default is 128 MiB.
+        reduce_memory_bytes: The memory of a reduce task. The default is 1 GiB. This is the only default
+            that is not Hadoop's own.
+        api: Which of Hadoop's Java APIs the job uses: `"new"`, the default, or `"old"`. Under the old one,
+            the combiner may also run in a reduce task.
+        disk_bytes: How much disk one task may use at a time, before `DiskFull` is raised. The default,
+            `None`, sets no limit.
+
+    Examples:
+        >>> from simulator import Config, Job, simulate
+        >>> from simulator.teaching.examples import FABLE, total, words
+        >>> simulate(Job(words, total), FABLE, Config(buffer_bytes=192, reducers=2))
+        <Run: 1 map task, 3 spills, 2 reducers, 8 output records>
+    """
 
     buffer_bytes: int = _setting(100 * MIB, "mapreduce.task.io.sort.mb", "io.sort.mb", least=16)
     spill_percent: float = _setting(0.8, "mapreduce.map.sort.spill.percent", "io.sort.spill.percent")
@@ -66,14 +90,14 @@ class Config:
         return f"Config({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
 
     def replace(self, **changes: Any) -> Config:
-        """A copy with some settings changed."""
+        """Make a copy with the settings in `changes` changed, as in `config.replace(reducers=2)`."""
         for name in changes:
             self.hadoop_property(name)
         return replace(self, **changes)
 
     @classmethod
     def hadoop_property(cls, setting: str) -> str:
-        """Hadoop's name for a setting such as "buffer_bytes"."""
+        """Give Hadoop's name for a `setting`, such as `"buffer_bytes"`."""
         names: dict[str, str] = {s.name: s.metadata["properties"][0] for s in fields(cls)}
         if setting not in names:
             raise SimulatorError(f"There is no setting {brief(setting)}. Use one of: {', '.join(names)}.")
@@ -81,7 +105,13 @@ class Config:
 
     @classmethod
     def from_hadoop(cls, properties: Mapping[str, object]) -> Config:
-        """Settings from Hadoop's property names, old or new: `{"io.sort.mb": 1}`."""
+        """Make a Config from a dict of Hadoop's `properties`, under their new or old names.
+
+        Examples:
+            >>> from simulator import Config
+            >>> Config.from_hadoop({"io.sort.mb": 1, "mapreduce.job.reduces": 4})
+            Config(buffer_bytes=1048576, reducers=4)
+        """
         if not isinstance(properties, Mapping):
             raise SimulatorError(f'{brief(properties)} is not a dict. Pass one like {{"io.sort.mb": 1}}.')
         known = {name: s.name for s in fields(cls) for name in s.metadata["properties"]}
@@ -90,7 +120,7 @@ class Config:
             if name not in known:
                 close = get_close_matches(str(name), known, n=1, cutoff=0.85)
                 supported = ", ".join(cls.hadoop_property(s.name) for s in fields(cls))
-                fix = f"Did you mean {close[0]}?" if close else f"Leave it out. It models: {supported}."
+                fix = f"Did you mean {close[0]}?" if close else f"Leave it out. You can set: {supported}."
                 raise SimulatorError(f"The simulator does not model the property {brief(name)}. {fix}")
             value = _parse(known[name], name, str(given).strip())
             if settings.setdefault(known[name], value) != value:
@@ -113,7 +143,7 @@ def _parse(setting: str, name: str, text: str) -> object:
     try:
         match setting:
             case "buffer_bytes":
-                return int(text) * MIB
+                return whole_number(name, int(text), least=1) * MIB
             case "spill_percent":
                 return float(text)
             case "api":

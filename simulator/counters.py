@@ -48,7 +48,21 @@ class GroupedName(str):
 
 
 class Counters(Mapping[str, int]):
-    """A job's totals by name. `print` gives the text that Hadoop prints."""
+    """A job's totals, as a read-only dict from Hadoop's names to numbers. You get one from `run.counters`.
+
+    Printing it gives the text that Hadoop prints at the end of a job.
+
+    Attributes:
+        map_side: The part of each total that the map tasks counted.
+        reduce_side: The part that the reduce tasks counted.
+
+    Examples:
+        >>> from simulator import Job, simulate
+        >>> from simulator.teaching.examples import FABLE, total, words
+        >>> counters = simulate(Job(words, total), FABLE).counters
+        >>> counters["Spilled Records"], counters.map_side["Spilled Records"]
+        (34, 17)
+    """
 
     def __init__(self, map_side: Mapping[str, int], reduce_side: Mapping[str, int], map_only: bool) -> None:
         own = sorted({*map_side, *reduce_side}.difference(FRAMEWORK))
@@ -57,6 +71,8 @@ class Counters(Mapping[str, int]):
         self.reduce_side = {name: reduce_side.get(name, 0) for name in names}
 
     def __getitem__(self, name: str) -> int:
+        if name not in self.map_side:
+            raise KeyError(f"This run has no counter {name!r}. Its counters are: {', '.join(self)}.")
         return self.map_side[name] + self.reduce_side[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -77,7 +93,7 @@ class Counters(Mapping[str, int]):
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """A table with the columns map, reduce and total, as on Hadoop's job history page."""
+        """Make a table with the columns map, reduce and total, as on Hadoop's job history page."""
         import pandas as pd
 
         return pd.DataFrame({"map": self.map_side, "reduce": self.reduce_side, "total": dict(self)})
@@ -97,8 +113,23 @@ INCREMENTS: ContextVar[Counter[str] | None] = ContextVar("increments", default=N
 
 
 def increment_counter(name: str, amount: int = 1) -> None:
-    """Add to a counter of your own, from a mapper, combiner or reducer. Outside a run, does nothing."""
+    r"""Add to a counter of your own, from a mapper, combiner or reducer. Outside a run, it does nothing.
+
+    Args:
+        name: The counter's name in `run.counters`. It may not be one of Hadoop's own.
+        amount: The whole number to add.
+
+    Examples:
+        >>> from simulator import Job, increment_counter, simulate
+        >>> from simulator.teaching.examples import total
+        >>> def letters(offset, line):
+        ...     if not line:
+        ...         increment_counter("Empty lines")
+        ...     yield "letters", len(line)
+        >>> simulate(Job(letters, total), "tea\n\njam\n").counters["Empty lines"]
+        1
+    """
     if not isinstance(name, str) or name in FRAMEWORK:
-        raise ValueError(f"{name!r} cannot name a user counter: use a str that Hadoop does not use itself")
+        raise ValueError(f"{name!r} cannot name a user counter. Use a str that Hadoop does not use itself.")
     if (increments := INCREMENTS.get()) is not None:
         increments[name] += index(amount)

@@ -74,4 +74,4 @@ def check_arguments(job: Job, config: Config, limits: Limits = DEFAULT_LIMITS) -
             raise SimulatorError(f"Expected a {wanted.__name__}, but got {brief(given)}. Pass {example}.")
     if job.reducer is None and config.reducers and not job.is_streaming:
         raise SimulatorError("The job has no reducer. Give it one, or use Config(reducers=0) for map only.")
-    limits.enforce("reducers", config.reducers, "Reducers", "Use fewer.")
+    limits.enforce("reducers", config.reducers, "reducers", "Use fewer.")

@@ -75,3 +75,13 @@ def test_from_hadoop_refuses(properties, words):
 def test_the_old_api_ignores_the_largest_split_size():
     properties = {"mapred.max.split.size": 30, "mapred.mapper.new-api": False}
     assert Config.from_hadoop(properties) == Config(api="old")
+
+
+def test_a_buffer_of_no_megabytes_is_refused_under_the_name_that_was_typed():
+    with pytest.raises(SimulatorError, match=r"^io\.sort\.mb is 0\. Make it a whole number, 1 or more\.$"):
+        Config.from_hadoop({"io.sort.mb": 0})
+
+
+def test_a_float_that_looks_whole_is_told_why_it_is_refused():
+    with pytest.raises(SimulatorError, match="no decimal point and no e"):
+        Config(buffer_bytes=1e6)

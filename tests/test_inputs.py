@@ -33,7 +33,7 @@ def test_files_as_people_save_them(tmp_path, name, data, encoding):
         ("latin.txt", "café".encode("cp1252"), "latin.txt is not UTF-8 .* encoding="),
         ("wide.txt", "cafe".encode("utf-16-le"), "wide.txt is not UTF-8"),
         ("cut.gz", gzip.compress(b"a b c", mtime=0)[:-4], "not a whole gzip"),
-        ("plain.gz", b"a b c", "drop the .gz"),
+        ("plain.gz", b"a b c", "take the .gz off"),
     ],
 )
 def test_unreadable_files(tmp_path, name, data, words):

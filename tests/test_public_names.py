@@ -9,6 +9,7 @@ import pytest
 
 import simulator
 from simulator import real, teaching
+from simulator.teaching.examples import total, words
 
 ROOT = Path(__file__).parent.parent
 PUBLIC = {
@@ -36,3 +37,10 @@ def test_the_package_runs_as_the_command(arguments, status):
     command = [sys.executable, "-m", "simulator", *arguments]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == status and "Usage: combiner-lab COMMAND" in done.stdout + done.stderr
+
+
+def test_a_misspelt_counter_is_told_the_real_names():
+    counters = simulator.simulate(simulator.Job(words, total), "a\n").counters
+    assert "Map Output Records" not in counters
+    with pytest.raises(KeyError, match=r"no counter 'Map Output Records'.*, Map output records,"):
+        counters["Map Output Records"]

@@ -36,8 +36,8 @@ def cut_splits(files: Sequence[InputFile], config: Config, limits: Limits) -> li
             splits.append(Split(file, start, size))
             start += size
         splits.append(Split(file, start, end - start))
-        limits.enforce("splits", len(splits), "Splits, each a map task", "Raise split_bytes.")
-    limits.enforce("fetches", len(splits) * config.reducers, "Splits times reducers", "Use fewer of either.")
+        limits.enforce("splits", len(splits), "map tasks", "Raise split_bytes, so that each reads more.")
+    limits.enforce("fetches", len(splits) * config.reducers, "map tasks times reducers", "Lower either.")
     longest_first = sorted(range(len(splits)), key=lambda task: -splits[task].length)
     for number, task in enumerate(longest_first):
         splits[task] = splits[task]._replace(hadoops_number=number)

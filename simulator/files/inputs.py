@@ -63,7 +63,7 @@ def load(inputs: Inputs, encoding: str = "utf-8", limits: Limits = DEFAULT_LIMIT
         files.append(file)
         size += len(file.data)
         _enforce_size(size, limits)
-        limits.enforce("splits", len(files), "Input files, each a map task", "Join them into fewer files.")
+        limits.enforce("splits", len(files), "input files", "Join them into fewer files.")
     return tuple(files)
 
 
@@ -89,7 +89,8 @@ def read_stream(
         ) from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise SimulatorError(
-            f"{name} is not a whole gzip file ({error}). Copy it again or, if it is plain text, drop the .gz."
+            f"{name} is not a whole gzip file ({error}). Copy or download it again. "
+            "If it is plain text, take the .gz off its name."
         ) from None
     return InputFile(name, bytes(data))
 
@@ -99,7 +100,7 @@ def _is_gzip(name: str) -> bool:
 
 
 def _enforce_size(size: int, limits: Limits) -> None:
-    limits.enforce("input_bytes", size, "Bytes of input", "Use a part of the data.")
+    limits.enforce("input_bytes", size, "bytes of input", "Use a part of the data.")
 
 
 def _files(inputs: Inputs, encoding: str, limits: Limits) -> Iterator[InputFile]:

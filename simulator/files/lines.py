@@ -43,8 +43,8 @@ def lines_between(file: InputFile, start: int, end: int, limits: Limits) -> Iter
         else:
             lengths = list(map(len, chunk.splitlines(keepends=True)))
         if len(chunk) > limits.line_bytes:
-            fix = "Break it into shorter lines."
-            limits.enforce("line_bytes", max(lengths), f"Bytes in one line of {file.name}", fix)
+            fix = "Break that line into shorter lines."
+            limits.enforce("line_bytes", max(lengths), f"bytes in one line of {file.name}", fix)
         yield Lines(file, list(accumulate(lengths, initial=start)), texts)
         start += len(chunk)
 

@@ -52,7 +52,8 @@ def refuse_existing(folder: str | os.PathLike[str]) -> Path:
         )
     parent = next(filter(os.path.exists, target.absolute().parents))
     if not (parent.is_dir() and os.access(parent, os.W_OK)):
-        raise SimulatorError(f"Cannot write {os.fspath(folder)}. Name a place where you may write.")
+        problem = f"Cannot write {os.fspath(folder)}: {parent} is not a folder where you may write."
+        raise SimulatorError(f"{problem} Name another place.")
     return target
 
 
@@ -68,6 +69,6 @@ def write_folder(folder: str | os.PathLike[str], parts: Mapping[str, Iterable[by
         draft.rename(target)
     except OSError as error:
         problem = f"Cannot write {os.fspath(folder)}: {error.strerror}."
-        raise SimulatorError(f"{problem} Name a place where you may write, with room.") from None
+        raise SimulatorError(f"{problem} Name a place that you may write to, and that has room.") from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)

@@ -44,8 +44,10 @@ def save(path: str | os.PathLike[str], data: bytes, inputs: Iterable[InputFile] 
 def check_target(path: str | os.PathLike[str], sources: Iterable[Path]) -> Path:
     """The file that `save` would write, unless it must refuse."""
     target = Path(os.path.realpath(os.path.expanduser(path)))
-    if not (os.path.isdir(target.parent) and os.access(target.parent, os.W_OK)):
-        reason = "is not in a folder that exists and may be written"
+    if not os.path.isdir(target.parent):
+        raise SaveFailed(f"Cannot write {os.fspath(path)}: its folder does not exist. Make the folder first.")
+    if not os.access(target.parent, os.W_OK):
+        reason = "is in a folder that you may not write to"
     elif not os.path.exists(target):
         return target
     elif any(map(target.samefile, sources)):

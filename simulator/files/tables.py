@@ -80,7 +80,7 @@ def read_table(
         lines += b"\n"
     # One emoji makes Python spend four bytes on every character of a str, and it is copied once.
     widest = 1 if lines.isascii() else 4 if re.search(b"[\xf0-\xf4]", lines) else 2
-    limits.enforce("memory_bytes", (2 * widest + 1) * len(lines), "Bytes of memory needed", "Use fewer rows.")
+    limits.enforce("memory_bytes", (2 * widest + 1) * len(lines), "bytes of memory needed", "Use fewer rows.")
     text = TableText(lines, "utf-8")
     text.path = source
     return text

@@ -148,7 +148,7 @@ class InputPanel:
     def _read(self) -> InputFile:
         assert self._upload
         name, size, data = self._upload
-        self._limits.enforce("input_bytes", size, f"Bytes of {name}", "Use a part of the data.")
+        self._limits.enforce("input_bytes", size, f"bytes in {name}", "Use a part of the data.")
         refuse_spreadsheet(name)
         file = read_stream(name, BytesIO(data), self._chosen("encoding"), self._limits)
         return file if self._chosen("read as") == "text" else self._two_columns(file)

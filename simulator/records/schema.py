@@ -78,7 +78,7 @@ class Schema(AnyTypes):
             if not writable.mutable:
                 self.trusted[part] = writable.python_type
             elif part == "key":
-                raise Unfit("cannot be sorted, as no list, set, dict or array can. Use a tuple or a str.")
+                raise Unfit("cannot be sorted: a key may not be a list, set, dict or array. Use a tuple.")
             return writable.admit(item)
         except Unfit as unfit:
             problem = str(unfit) or _other_type(part, writable, item)
@@ -102,4 +102,5 @@ def _other_type(part: str, writable: Writable, item: Any) -> str:
         fix += " For fractions, have the mapper emit floats: float(x)."
     elif part == "value" and name.startswith("tuple (text") and writable.name.startswith("tuple (text"):
         fix += " If the first field is a tag for values of different shapes, use lists, which may differ."
-    return f"is {name}, but this job's {part}s are {writable.name}: Hadoop's \"wrong {part} class\". {fix}"
+    problem = f"is {name}, but this job's {part}s are {writable.name}."
+    return f'{problem} Hadoop calls this error "wrong {part} class". {fix}'

@@ -72,7 +72,7 @@ class Progress:
         if earlier:
             fix += f" Earlier runs account for {earlier:,}: delete them, or restart the kernel."
         used = size - self._memory_before + self._input_bytes + earlier
-        self._limits.enforce("memory_bytes", used, "Bytes of memory used", fix)
+        self._limits.enforce("memory_bytes", used, "bytes of memory in use", fix)
 
     def _draw(self) -> None:
         if self._bar is None:

@@ -55,7 +55,7 @@ class Recorder:
         emitted = runner.emitted_in_run if role == "combiner" else runner.emitted
         limit, advice = (self._map_limit, self._to_need_less) if role == "mapper" else ("records", "")
         fix = f"If it is stuck in a loop, fix that. If not, use less input.{advice}"
-        self._limits.enforce(limit, emitted, f"Records emitted by the {role}", fix)
+        self._limits.enforce(limit, emitted, f"records emitted by the {role}", fix)
         self.progress.advance(0 if role == "combiner" else batch.chunk.weight(batch.calls))
 
     def collected(self, task: TaskId, batch: Batch, placement: Placement | None) -> Refs:

@@ -126,7 +126,7 @@ def test_a_hang_in_unmodified_hadoop_is_stopped(hadoop):
 def test_the_engines_checks_apply(hadoop):
     with pytest.raises(WrongType, match="wrong value class"):
         hadoop.run(WORD_COUNT.replace(combiner=jobs.mean), FABLE)
-    with pytest.raises(LimitExceeded, match="Records emitted by the mapper"):
+    with pytest.raises(LimitExceeded, match="records emitted by the mapper"):
         hadoop.run(
             Job(lambda *_: iter(lambda: ("a", 1), None), jobs.total), FABLE, limits=Limits(records=999)
         )
