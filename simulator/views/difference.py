@@ -18,6 +18,8 @@ def describe(difference: Difference, when: str = "", width: int = 40) -> str:
     else:
         subject, verb = f"“{label(key, width)}”", "give"
         now, then = labels_apart(got, expected, width)
+        if not (when or expected):
+            return f"{subject} gives {now}, but that key should not be in the results"
     instead = f"{then} {when}" if when else f"should {verb} {then}"
     return f"{subject} {verb}s {now}, but {instead}"
 

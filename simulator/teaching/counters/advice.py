@@ -10,6 +10,10 @@ from ...engine.ring import METADATA_BYTES
 WORTH_SAVING = 0.1
 """Extra records through the disk matter from this share of the map output."""
 DEFAULT_MIB, LARGEST_MIB = DEFAULT_CONFIG.buffer_bytes // MIB, 2047
+WHICH_SIDE = (
+    " The buffer matters only if the map tasks wrote the extra records. These totals do not say whether "
+    "they or the reducers did, but the job history page gives Spilled Records for each side."
+)
 
 
 def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool) -> list[str]:
@@ -23,12 +27,15 @@ def advice(job: Mapping[str, int], rewritten_by_maps: int | None, hadoop_1: bool
         if combined and emitted - reduced < emitted / 20:
             said.append("The job without its combiner, which removes under 5% of the records but takes time.")
         if (extra if rewritten_by_maps is None else rewritten_by_maps) >= enough:
-            doubt = " It helps only if it was the maps that merged." if rewritten_by_maps is None else ""
+            doubt = WHICH_SIDE if rewritten_by_maps is None else ""
             said.append(_buffer_advice(job, f"{prefix}io.sort.mb", hadoop_1) + doubt)
         # One merge of each map's spills writes no more than the map output.
         if (rewritten_by_maps == 0 and extra >= enough) or (combined == 0 and extra - emitted >= enough):
             said.append(f"A larger {prefix}io.sort.factor, or more memory for the reducers, to merge less.")
-        said = said or ["These counters point to no setting that is worth changing."]
+        said = said or [
+            "These counters point to no setting that is worth changing. A setting could save only the extra "
+            f"spilled records, and they are under {WORTH_SAVING:.0%} of the {emitted:,} map output records."
+        ]
     return said
 
 
@@ -43,8 +50,8 @@ def _buffer_advice(job: Mapping[str, int], buffer: str, hadoop_1: bool) -> str:
     needed = ceil(room / (maps or 1) / DEFAULT_CONFIG.spill_percent / MIB)
     if size > 0 and needed <= DEFAULT_MIB:
         return (
-            "Look for a setting that was lowered, or for uneven splits. An average map's output fits in "
-            f"{needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default."
+            f"An average map's output fits in {needed} MiB{also}, and {buffer} is {DEFAULT_MIB} by default. "
+            "So see whether your job has made the buffer smaller, or some maps read far more than others."
         )
     if size > 0 and maps and needed > LARGEST_MIB:
         return "Smaller splits, for more maps. An average map's output fits in no buffer that Hadoop allows."
