@@ -1,6 +1,8 @@
 """What a student is told about an answer."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from textwrap import dedent, indent
 from typing import Literal
 
 from ..views import html, theme
@@ -10,10 +12,19 @@ LOOKS = {
     "wrong": ("Not yet.", theme.WRONG),
     "blank": ("Your turn.", theme.PLAIN),
 }
+CODE_INDENT = "    "
 
 
 class Mistake(Exception):
-    """What is wrong with an answer, in words for the student."""
+    """What is wrong with an answer, in paragraphs for the student. Empty ones are left out."""
+
+    def __init__(self, *paragraphs: str) -> None:
+        super().__init__("\n".join(filter(None, paragraphs)))
+
+
+def as_code(*lines: str) -> str:
+    """A part of a message that is shown as a block of code."""
+    return indent("\n".join(lines), CODE_INDENT)
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,4 +42,8 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         title, colour = LOOKS[self.status]
-        return html.panel(title, *map(html.paragraph, self.message.splitlines()), colour=colour)
+        parts: list[str] = []
+        for is_code, group in groupby(self.message.splitlines(), lambda line: line.startswith(CODE_INDENT)):
+            lines = list(group)
+            parts += [html.code_block(dedent("\n".join(lines)))] if is_code else map(html.paragraph, lines)
+        return html.panel(title, *parts, colour=colour)

@@ -33,4 +33,5 @@ def test_the_checker_quotes_what_spark_gives(installed):
         answer = (0, 0), lambda p, wait: (p[0] + (wait > 6), p[1] + 1), lambda p, q: (p[0] + q[0], p[1] + 1)
         late, size = waits.aggregateByKey(*answer).values().first()
     feedback = check("late share", *answer, lambda pair: pair[0] / pair[1])
-    assert "[[8, 1, 7], [9, 4]]" in feedback.message and f"the answer is {late / size}." in feedback.message
+    assert "[8, 1, 7] sends" in feedback.message and "[9, 4] sends" in feedback.message
+    assert f"The answer is {late / size}," in feedback.message

@@ -104,7 +104,7 @@ class StartsAtZero:
         ("largest sale script", [LARGEST_TEXT.replace("max(", "min(")], "a result is wrong"),
         ("counts of counts", [lambda offset, line: [(line.split()[1], 1)]], "a key is '3', but should be 3"),
         ("two spills suffice", [Config(buffer_bytes=320)], "Which setting"),
-        ("two spills suffice", [Config(buffer_bytes=192)], "[3] spills"),
+        ("two spills suffice", [Config(buffer_bytes=192)], "make 3 spills"),
     ],
 )
 def test_a_wrong_answer_is_told_why(exercise, answers, says):

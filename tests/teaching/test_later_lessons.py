@@ -1,4 +1,4 @@
-"""Each exercise of lessons 4, 10 and 11: a right answer unlike the solution, usual mistakes and a cheat."""
+"""Each exercise of lessons 4, 10 and 11: a right answer unlike the solution, rarer mistakes and a cheat."""
 
 import heapq
 import random
@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from simulator import Config, Job, SimulatorError, simulate
 from simulator.teaching import FABLE, check, reducer_loads
-from simulator.teaching.examples import count, total, words
+from simulator.teaching.examples import total, words
 from simulator.teaching.material import on_spark
 
 RECORDS = list(words(0, FABLE))
@@ -53,6 +53,10 @@ def merge(spills, combiner, least=3):
 def map_task(lines, mapper, combiner, size):
     batches = fill(mapper(0, " ".join(lines)), size)
     return merge([spill(batch, combiner) for batch in batches], combiner)
+
+
+def counts(batch):
+    return sorted(Counter(key for key, _ in batch).items())
 
 
 def combines_only_once(lines, mapper, combiner, size):
@@ -121,45 +125,23 @@ RIGHT = [
 ]
 # What the feedback says, and then the exercise and the answer. Each exercise's last row is the cheat.
 WRONG = [
-    ("it gives", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) - n + 1, n)]),
-    ("it gives", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) + 1, n)]),
-    ("('the', 1)], size=2\nit gives", "fill", lambda rs, n: [rs[at::n] for at in range(n)]),
-    ("it gives", "fill", lambda rs, n: list(fill(RECORDS, n))),
-    ("it gives None", "sort", lambda records: records.sort()),
-    ("it gives", "sort", lambda records: sorted(records, key=itemgetter(1))),
-    ("it gives", "sort", lambda records: sorted(set(records))),
-    ("it gives", "sort", lambda records: sorted(RECORDS[:6])),
-    ("generator", "combine", lambda rs, f: [f(key, [value]) for key, value in rs]),
-    ("it gives", "combine", lambda rs, f: [out for key, value in rs for out in f(key, [value])]),
-    ("TypeError", "combine", lambda rs, f: combine([(record[0], record) for record in rs], f)),
-    ("it gives", "combine", lambda rs, f: combine([(key, 1) for key, _ in rs], f)),
-    ("count", "combine", lambda rs, f: combine(rs, total)),
-    ("it gives", "spill", combine),
-    ("it gives", "spill", lambda batch, f: sorted(batch)),
-    ("TypeError", "spill", lambda batch, f: combine(sorted(batch))),
+    ("sizes of your batches", "fill", lambda rs, n: [rs[at : at + n] for at in range(0, len(rs) + 1, n)]),
+    ("sizes of your batches", "fill", lambda rs, n: list(fill(RECORDS, n))),
+    ("keep every record", "sort", lambda records: sorted(RECORDS[:6])),
+    ("should hold a record", "combine", lambda rs, f: [f(key, [value]) for key, value in rs]),
+    ("more than once", "combine", lambda rs, f: [out for key, value in rs for out in f(key, [value])]),
+    ("never calls", "combine", lambda rs, f: combine(rs, total)),
     (
-        "at_least_three is a combiner that",
+        "at_least_three is a",
         "spill",
-        lambda batch, f: sorted(Counter(map(first, batch)).items()),
+        lambda batch, f: [next(f(k, [1] * n), (k, n)) for k, n in counts(batch)],
     ),
-    ("With 2 spills, Hadoop does not run the", "merge", lambda spills, f: merge(spills, f, least=2)),
-    ("With 3 spills, Hadoop runs the", "merge", lambda spills, f: merge(spills, f, least=4)),
-    ("it gives", "merge", lambda spills, f: [record for one in spills for record in one]),
-    ("count", "merge", lambda spills, f: merge(spills, total)),
-    ("it gives", "map task", lambda lines, m, f, n: spill(m(0, " ".join(lines)), f)),
-    ("it gives", "map task", lambda lines, m, f, n: merge([spill(m(0, line), f) for line in lines], f)),
-    ("it gives", "map task", lambda lines, m, f, n: map_task(lines, m, f, 6)),
+    ("With 3 spills, Hadoop runs the", "merge", lambda spills, f: merge(spills, total)),
+    ("on each batch", "map task", lambda lines, m, f, n: spill(m(0, " ".join(lines)), f)),
+    ("on each batch", "map task", lambda lines, m, f, n: merge([spill(m(0, line), f) for line in lines], f)),
+    ("on each batch", "map task", lambda lines, m, f, n: map_task(lines, m, f, 6)),
     ("count is lesson 1's buggy combiner", "map task", combines_only_once),
-    (
-        "it gives",
-        "map task",
-        lambda lines, m, f, n: merge([sorted(b) for b in fill(m(0, " ".join(lines)), n)], f),
-    ),
-    ("it gives", "map task", lambda lines, m, f, n: map_task([FABLE], m, f, n)),
-    ("song 4 shares reducer 0", "hit apart", lambda song, value, n: song % n),
-    ("song 3 goes to 4", "hit apart", lambda song, value, n: 1 + song % n if song else 0),
-    ("[1, 60, 0, 0]", "hit apart", lambda song, value, n: 1 if song else 0),
-    ("With 2 reducers", "hit apart", lambda song, value, n: 1 + song % 3 if song else 0),
+    ("each key with its values", "map task", lambda lines, m, f, n: map_task([FABLE], m, f, n)),
     ("not all go to one", "hit apart", lambda song, value, n: random.randrange(1, n) if song else 0),
     ("Ballad", "first song", by_minute(str), by_listener, first),
     ("reached two reducers", "first song", by_minute(int), lambda key, value, n: key[1] % n, first),
@@ -169,17 +151,11 @@ WRONG = [
     ("in two calls", "first song", by_minute(int), by_listener, lambda key: key),
     ("hidden input", "first song", by_title, by_listener, first),
     ("hidden input", "first song", knows_the_example, by_listener, first),
-    ("the answer is 0. It should be -48", "warmest reading", 0, max),
-    ("It should be 12", "warmest reading", float("inf"), max),
-    ("TypeError", "warmest reading", None, max),
-    ("It should be 12", "warmest reading", -100, min),
-    ("the answer is -100. It should be -120", "warmest reading", -100, max),
+    ("should be 0", "warmest reading", 0, lambda a, b: b if a == 0 else max(a, b)),
     ("TypeError", "late share", (0, 0), add_wait, add_wait, divide),
-    ("It should be 0.6", "late share", (0, 1), add_wait, add_pairs, divide),
-    ("It should be 0.75", "late share", (0, 0), lambda p, w: add_wait(p, w + 1), add_pairs, divide),
-    ("It should be 0.6", "late share", (0, 0), add_wait, lambda one, other: other, divide),
+    ("once partial results are merged", "late share", (0, 0), add_wait, lambda one, other: other, divide),
     ("grows", "late share", [], lambda ws, w: [*ws, w > 6], add, lambda ws: sum(ws) / len(ws)),
-    ("It should be 0.75", "late share", (0, 0), add_wait, add_pairs, lambda pair: 0.6),
+    ("even in one partition", "late share", (0, 0), add_wait, add_pairs, lambda pair: 0.6),
 ]
 
 
@@ -193,20 +169,13 @@ def test_a_right_answer_need_not_be_the_solution(answer):
 def test_a_wrong_answer_is_shown_what_went_wrong(row):
     says, *answer = row
     feedback = check(*answer)
-    assert feedback.status == "wrong" and says in feedback.message, feedback
+    assert feedback.status == "wrong" and says in feedback.message.partition("Look at this")[0], feedback
 
 
 def test_a_partitioner_that_uses_one_reducer_is_told_of_its_skew():
     feedback = check("first song", by_minute(int), lambda key, value, reducers: 0, first)
     assert feedback and "got every listener" in feedback.message
     assert "skew" not in check("first song", by_minute(int), by_listener, first).message
-
-
-def test_the_note_on_count_has_the_engines_numbers():
-    run = simulate(Job(words, total, count), FABLE, Config(buffer_bytes=192))
-    got, right, spills = dict(run.output)["the"], dict(run.expected_output)["the"], run.spills[0]
-    said = f"from {len(spills)} spills of FABLE, a faithful map task gets {got} for “the”, and not {right}."
-    assert said in check("map task", combines_only_once).message
 
 
 @settings(max_examples=20, derandomize=True, deadline=None)

@@ -1,106 +1,50 @@
-"""Markers for lesson 4's map task, and for lessons 10 and 11. Each returns praise, or raises a Mistake."""
+"""Markers for lessons 10 and 11. Each returns its praise, or raises the Mistake that it found."""
 
 import math
-from collections.abc import Callable, Iterator
+import pickle
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from copy import deepcopy
-from functools import reduce
-from itertools import combinations, groupby, islice, product
+from functools import partial, reduce
+from io import BytesIO
+from itertools import combinations, product
 from numbers import Real
 from operator import itemgetter
 from typing import Any
 
 from ...config import Config
 from ...errors import SimulatorError
-from ...job import Job, Pair, pass_through
+from ...job import Job, Pair
 from ...simulation import simulate
 from ...trials.replay import quietly
-from ...wording import amount
-from ..examples import FABLE, at_least_three, count, total, words
-from ..feedback import Mistake
+from ...wording import brief
+from ..feedback import Mistake, as_code
 from .exercise import Exercise
+from .own_code import call, own_lines, written
 
-MAP_TASK_STEPS = "fill", "sort", "combine", "spill", "merge", "map task"
-COMBINERS = {
-    total: "total is the combiner that adds up its values.",
-    count: "count is lesson 1's buggy combiner, and your code must let it go wrong as Hadoop does: "
-    "from 3 spills of FABLE, a faithful map task gets 3 for “the”, and not 6.",
-    at_least_three: "at_least_three is a combiner that emits a key's sum, or nothing if that is under 3.",
-}
+Summary = Callable[[list[Any]], Any]
 
-
-def _result(about: str, function: Any, *arguments: Any) -> Any:
-    try:
-        result = function(*deepcopy(arguments))
-        return list(result) if isinstance(result, Iterator) else result
-    except Exception as error:
-        raise Mistake(f"{about} fails with {type(error).__name__}: {error}") from None
-
-
-def map_task_step(step: str) -> Callable[[Any], str]:
-    def comparable(result: Any) -> Any:
-        if step == "fill":
-            return [list(batch) for batch in result]
-        return [sorted(map(tuple, group)) for _, group in groupby(result, itemgetter(0))]  # Any value order.
-
-    def marker(function: Any) -> str:
-        for _, arguments, right, notes in (case for case in _engine_steps() if case[0] == step):
-            named = (f"{name}={getattr(part, '__name__', part)}" for name, part in arguments.items())
-            given = f"Given {', '.join(named)}"
-            got = _result(f"{given}\nit", function, *arguments.values())
-            with suppress(TypeError, LookupError):  # It is not a list of records.
-                if comparable(got) == comparable(right):
-                    continue
-            raise Mistake(f"{given}\nit gives {got!r}\nbut the simulator has {right}\n{notes}".strip())
-        return "It agrees with the simulator, for every buffer and combiner that was tried."
-
-    return marker
-
-
-def _engine_steps() -> Iterator[tuple[str, dict[str, Any], Any, str]]:
-    """What each step is given in the engine, what it makes, and notes for a student who gets another result.
-
-    These buffers spill in even batches. The cases that are easiest to read come first.
-    """
-    short = ("the cat the dog the", 96), ("the the the cat", 96)
-    sizes = *short, (FABLE, 192), (FABLE, 320), (FABLE, 512), (FABLE.upper() * 2, 256)
-    for (combiner, about), (text, buffer_bytes) in product(COMBINERS.items(), sizes):
-        run = simulate(Job(words, pass_through, combiner), text, Config(buffer_bytes=buffer_bytes))
-        records, size = [(word, 1) for word in text.split()], run.spills[0][0].input_records
-        unspilled, batches, files = iter(records), [], []
-        for spill in run.spills[0]:
-            calls = [call for call in run.combines if call.spill == spill.spill]
-            in_order = [(call.key, value) for call in calls for value in call.values]
-            batches.append(list(islice(unspilled, spill.input_records)))
-            files.append([record for call in calls for record in call.output])
-            yield "sort", {"records": batches[-1]}, in_order, ""
-            yield "combine", {"records": in_order, "combiner": combiner}, files[-1], about
-            yield "spill", {"batch": batches[-1], "combiner": combiner}, files[-1], about
-        if merged := [(call.key, v) for call in run.combines if call.phase == "merge" for v in call.values]:
-            yield "combine", {"records": merged, "combiner": combiner}, run.output, about
-        does = "runs" if len(files) >= run.config.min_spills_for_combine else "does not run"
-        notes = f"With {amount(len(files), 'spill')}, Hadoop {does} the combiner again in the merge.\n{about}"
-        whole = {"lines": text.splitlines(), "mapper": words, "combiner": combiner, "size": size}
-        yield "fill", {"records": records, "size": size}, batches, ""
-        yield "merge", {"spills": files, "combiner": combiner}, run.output, notes
-        yield "map task", whole, run.output, notes
+OTHER_SONGS = 60
+"""They divide evenly among 1, 2, 3 or 6 reducers."""
 
 
 def hit_apart(partitioner: Any) -> str:
-    for reducers in 4, 2, 7:
-        lead = f"With {reducers} reducers,"
-        chosen = [_result(f"{lead} song {song}", partitioner, song, 1, reducers) for song in range(61)]
+    def refuse(problem: str, *songs: int) -> Mistake:
+        calls = (f"{written(partitioner, song, 1, reducers)} gives {chosen[song]!r}" for song in songs)
+        return Mistake(f"With {reducers} reducers, {problem}", as_code(*calls), own_lines(partitioner))
+
+    for reducers in 4, 2, 3, 7:
+        chosen = [call(partitioner, song, 1, reducers) for song in range(OTHER_SONGS + 1)]
         for song, reducer in enumerate(chosen):
             if not isinstance(reducer, int) or reducer not in range(reducers):
-                raise Mistake(f"{lead} song {song} goes to {reducer!r}. Return an int, 0 to {reducers - 1}.")
-            if _result(f"{lead} song {song}", partitioner, song, 2, reducers) != reducer:
-                raise Mistake(f"{lead} the records of song {song} do not all go to one reducer.")
+                raise refuse(f"your partitioner must return an int from 0 to {reducers - 1}.", song)
+            if call(partitioner, song, 2, reducers) != reducer:
+                raise refuse(f"the records of song {song} do not all go to one reducer.")
             if song > 0 and reducer == chosen[0]:
-                raise Mistake(f"{lead} song {song} shares reducer {reducer} with the hit.")
+                raise refuse(f"song {song} shares a reducer with the hit, which is song 0.", 0, song)
         shares = [chosen.count(reducer) for reducer in range(reducers)]
-        if max(shares) > 60 / (reducers - 1):  # The 60 other songs divide evenly among 1, 3 or 6.
-            raise Mistake(f"{lead} they get {shares} songs. Share the other songs evenly.")
-    return "The hit's reducer now has the least that a partitioner can give it. Any less takes a salt."
+        if max(shares) > OTHER_SONGS / (reducers - 1):
+            raise refuse(f"songs 0 to {OTHER_SONGS} are shared out as {shares}, which is not even.", 1, 2, 3)
+    return "The hit now has a reducer to itself. To give that reducer less, you would have to salt the key."
 
 
 def _by_minute(offset: int, line: str) -> Iterator[Pair]:
@@ -139,30 +83,87 @@ def first_song(mapper: Any, partitioner: Any, grouping: Any) -> str:
     return "Hadoop's sort did the work, and the reducer had nothing to remember."
 
 
-def _require_aggregate(zero: Any, add: Any, merge: Any, finish: Any, right: Any, *lists: list[int]) -> Any:
-    """Try what aggregateByKey(zero, add, merge) asks of its arguments. Returns the last partial result."""
-    for values, partitions in product(lists, (1, 2, 3)):
-        parts = [values[start::partitions] for start in range(partitions)]
-        sent = [_result(f"Adding {part} to the zero", reduce, add, part, zero) for part in parts]
-        merged = _result(f"Merging {sent}", reduce, merge, sent)
-        got = _result(f"Finishing {merged!r}", finish, merged)
-        if not isinstance(got, Real) or not math.isclose(got, right(values)):
-            steps = f"The partitions {parts} send {sent}, and the answer is {got!r}."
-            raise Mistake(f"{steps} It should be {right(values)}.")
-    return merged
+class Aggregate:
+    """A student's arguments for Spark's `aggregateByKey(zero, add, merge).mapValues(finish)`."""
+
+    def __init__(self, zero: Any, add: Any, merge: Any, finish: Any = lambda result: result) -> None:
+        self._zero, self._add, self._merge, self._finish = zero, add, merge, finish
+
+    def sent(self, partition: list[float]) -> Any:
+        return reduce(partial(call, self._add), partition, self._zero)
+
+    def answer(self, *partitions: list[float]) -> Any:
+        return call(self._finish, reduce(partial(call, self._merge), map(self.sent, partitions)))
+
+    def require(self, right: Summary, lists: list[list[float]], slips: Mapping[str, Summary]) -> None:
+        """`slips` are usual mistakes, each with what it computes. One is named if it fits every list."""
+        for count, values in product((1, 2, 3), lists):
+            partitions = [values[start::count] for start in range(min(count, len(values)))]
+            if _is_close(got := self.answer(*partitions), right(values)):
+                continue
+            if count > 1:
+                problem = "It is right in one partition, but wrong once partial results are merged."
+                quoted = own_lines(self._merge)
+            else:
+                fitting = (slip for slip, wrong in slips.items() if self._computes(wrong, lists))
+                problem = next(fitting, "It is wrong even in one partition, where nothing is merged.")
+                quoted = own_lines(self._add, self._finish)
+            steps = (f"The partition {brief(one)} sends {brief(self.sent(one))}" for one in partitions)
+            outcome = f"The answer is {brief(got)}, but it should be {right(values)}."
+            raise Mistake(problem, as_code(f"Your zero is {brief(self._zero)}", *steps), outcome, quoted)
+
+    def _computes(self, summary: Summary, lists: list[list[float]]) -> bool:
+        return all(_is_close(self.answer(values), summary(values)) for values in lists)
+
+
+def _is_close(got: Any, right: Any) -> bool:
+    return isinstance(got, Real) and isinstance(right, Real) and math.isclose(got, right)
+
+
+def _short_lists(*values: float) -> list[list[float]]:
+    return [list(chosen) for length in (1, 2, 3) for chosen in product(values, repeat=length)]
 
 
 def warmest_reading(zero: Any, warmer: Any) -> str:
-    readings = [3, 12, 7], [-61, -48, -75], [-126, -120, -128]  # The last are in Fahrenheit.
-    _require_aggregate(zero, warmer, warmer, lambda a: a, max, *readings)
+    start = [zero] if isinstance(zero, Real) else []
+    slips: dict[str, Summary] = {
+        "Your zero counts as a reading, and wins when every real reading is lower.": lambda v: max(start + v),
+        "Your function always gives back the zero, so no reading ever wins.": lambda v: zero,
+        "Your function keeps the colder of its two readings.": lambda v: min(start + v),
+        "Your function adds the readings up, where it should keep the higher one.": lambda v: sum(start + v),
+    }
+    coldest = [-128.6]  # The record, in Fahrenheit.
+    Aggregate(zero, warmer, warmer).require(max, [*_short_lists(3, 12.5, -5, 0, -1), coldest], slips)
     return "A number is neutral for a maximum only while no reading is below it. Minus infinity always is."
 
 
 def late_share(zero: Any, add: Any, merge: Any, finish: Any) -> str:
-    def share(waits: list[int]) -> float:
+    def share(waits: list[float]) -> float:
         return sum(wait > 6 for wait in waits) / len(waits)
 
-    waits = [8, 9, 1, 4, 7], [6, 7, 7, 7], [2, 2, 3], list(range(100))
-    if len(repr(_require_aggregate(zero, add, merge, finish, share, *waits))) > 100:
-        raise Mistake("The answers are right, but the partial result grows with the waits. Keep only counts.")
+    slips: dict[str, Summary] = {
+        "You count a wait of exactly 6 minutes as late.": lambda v: sum(wait >= 6 for wait in v) / len(v),
+        "You find the share of the waits that are not late.": lambda v: 1 - share(v),
+        "You find how many waits are late, and not their share.": lambda v: share(v) * len(v),
+        "You find a percentage. A share is a number from 0 to 1.": lambda v: share(v) * 100,
+        "You round the share down. Divide with /, and not with //.": lambda v: int(share(v)),
+        "You count one wait too many. The zero must count no waits.": lambda v: share([*v, 0]),
+    }
+    aggregate = Aggregate(zero, add, merge, finish)
+    aggregate.require(share, [*_short_lists(8, 1, 6, 7, 6.5, 0), [8, 9, 1, 4, 7], list(range(100))], slips)
+    few, many = (_bytes_sent(aggregate.sent(list(range(waits)))) for waits in (10, 500))
+    if many > 1.25 * few:  # A larger count takes a byte or two more.
+        problem = "The answers are right, but your partial result grows with the waits. Keep only counts."
+        raise Mistake(problem, f"It takes {few:,} bytes for 10 waits, and {many:,} for 500.", own_lines(add))
     return "Only counts cross the network, however many waits there are."
+
+
+def _bytes_sent(partial_result: Any) -> int:
+    """Spark pickles what it sends. A student's class may not be importable, so it counts as its name."""
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, part: Any) -> str | None:
+            return str(part) if callable(part) else None
+
+    Pickler(file := BytesIO()).dump(partial_result)
+    return file.tell()

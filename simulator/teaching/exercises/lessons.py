@@ -21,11 +21,11 @@ from ...trials.judge import side_of, weigh
 from ...trials.replay import quietly
 from ...usercode.commands import Command
 from ...views.difference import describe
-from ...wording import brief
+from ...wording import amount, brief
 from ..examples import FABLE, SALES, count, largest, sales, total, words
 from ..feedback import Feedback, Mistake
 from ..material import BOOK, book_words
-from . import later_lessons
+from . import later_lessons, map_task
 from .exercise import Exercise, feedback_on
 from .results import compared
 
@@ -35,7 +35,7 @@ NORTH = "Item1 300\nItem1 250\nItem1 340\nItem1 450\n"
 WAITS = "wait 1\nwait 4\nwait 7\nwait 8\nwait 9\n"
 SMALL_AMOUNTS = "tea 3\ntea 9\ntea 3\njam 7\ntea 5\njam 2\njam 7\nbun 4\n"
 HARD_AMOUNTS = "".join(
-    f"{item} {amount}\n"
+    f"{item} {price}\n"
     for item, amounts in {
         "mixed": (9, 10, -70, 9, 70, 1009),
         "free": (4, 0),
@@ -44,7 +44,7 @@ HARD_AMOUNTS = "".join(
         "shipwreck": (-3 * 10**10, -2 * 10**10),
         "pen": range(1, 121),
     }.items()
-    for amount in amounts
+    for price in amounts
 )
 AMOUNTS = SMALL_AMOUNTS, HARD_AMOUNTS
 
@@ -78,8 +78,8 @@ def _count_as_key(offset: int, line: str) -> Iterator[Pair]:
 
 
 def _sale_as_text(offset: int, line: str) -> Iterator[Pair]:
-    item, amount = line.split()
-    yield item, amount
+    item, price = line.split()
+    yield item, price
 
 
 def _followers(offset: int, line: str) -> Iterator[Pair]:
@@ -135,10 +135,12 @@ def one_spill_is_enough(text: Any) -> str:
     if (spills := len(run.spills[0])) < TINY.min_spills_for_combine:
         raise Mistake(f"The text makes only {spills} of the 3 spills that a second combine needs. Add words.")
     if len(holders) > 1:
-        raise Mistake(f'"owl" is in spills {holders}. Keep the owls together, so that one spill takes them.')
+        raise Mistake(
+            f'"owl" is in {len(holders)} spills. Keep the owls together, so that one takes them all.'
+        )
     if not any(difference.key == "owl" for difference in run.wrong):
         raise Mistake('A single "owl" is right by luck: one spill holds it, and its count is 1. Add another.')
-    return "The task's number of spills set off the second combine. The key's own did not matter."
+    return "The merge combined again because the task made 3 spills or more, though only one held an owl."
 
 
 def common_or_rare(combiner: Any, reducer: Any) -> str:
@@ -160,7 +162,7 @@ def records_sent(records: Any) -> str:
         items: "That is one shop's share. Each map task combines only its own records.",
         shops: "A map task sends a record for each item, not one in all.",
     }
-    _require_number(records, shops * items, slips, "Find how many records one map task sends, first.")
+    _require_number(records, shops * items, slips, "First find how many records one map task sends.")
     return f"With no combiner it would be {shops * sales_each:,}."
 
 
@@ -212,9 +214,10 @@ def first_pass(files: Any) -> str:
     right = next(len(event.inputs) for event in run.trace if isinstance(event, MergePass))
     slips = {
         10: "That would work, but it copies more than it must. The last pass can take 10.",
-        right - 1: "The merged file joins the queue too, which would leave 11.",
+        right - 1: "The merged file goes into the last pass too, so that pass would have 11 files.",
+        14: "A pass can read only 10 files, which is the sort factor.",
     }
-    _require_number(files, right, slips, "Merging n files into one shortens the queue by n - 1.")
+    _require_number(files, right, slips, "Merging n files into one leaves n - 1 fewer files.")
     return "That leaves exactly 10 files for the last pass, with the least copying."
 
 
@@ -236,11 +239,13 @@ def one_spill(buffer_bytes: Any) -> str:
     run = simulate(Job(book_words, total), BOOK, config, trace=False)
     held = run.counters[c.MAP_OUTPUT_BYTES] + METADATA_BYTES * run.counters[c.MAP_OUTPUT_RECORDS]
     if (spills := len(run.spills[0])) > 1:
-        raise Mistake(
-            f"That makes {spills:,} spills. Did you allow for the metadata, and for the soft limit?"
-        )
+        if config.buffer_bytes < held:
+            reason = "The buffer is too small for the records' data and their 16 bytes each of metadata."
+        else:
+            reason = "The records fit in the buffer, but not under its soft limit, which is 80% of it."
+        raise Mistake(f"That makes {spills:,} spills. {reason}")
     if (excess := config.buffer_bytes * config.spill_percent / held) > 1.1:
-        raise Mistake(f"One spill, but the buffer is {excess:.1f} times the size that it needs.")
+        raise Mistake(f"That makes one spill, but the buffer is {excess:.1f} times the size that it needs.")
     return "You sized a buffer from the counters alone, as you would for a real job."
 
 
@@ -262,10 +267,11 @@ def two_spills_suffice(config: Any) -> str:
         raise Mistake(f"I could not read {brief(config)} as settings. Write Config(buffer_bytes=1024).")
     run = simulate(Job(words, total, count), FABLE, config)
     if (spills := [len(task) for task in run.spills]) != [2]:
-        raise Mistake(f"That gives map tasks with {spills} spills. It needs one task, with 2.")
+        made = amount(spills[0], "spill") if len(spills) == 1 else amount(len(spills), "map task")
+        raise Mistake(f"These settings make {made}. The job must have one map task, which spills twice.")
     if not run.wrong:
-        raise Mistake("Two spills, but the merge does not combine them. Which setting decides that?")
-    return "A cluster's settings are not yours to rely on. Try run_on_hadoop with these."
+        raise Mistake("That makes two spills, but the merge does not combine them. Which setting decides?")
+    return "A cluster may have other settings than yours, so a combiner must be safe under all of them."
 
 
 def counts_of_counts(mapper: Any) -> str:
@@ -322,7 +328,7 @@ def _number(given: Any) -> float:
 
 def _require_number(given: Any, right: int, slips: Mapping[Any, str], hint: str, name: str = "") -> None:
     if (number := round(_number(given), 9)) != right:
-        raise Mistake(f"{name or 'It'} is not {given}. {slips.get(number, hint)}")
+        raise Mistake(f"{name or 'The answer'} is not {given}. {slips.get(number, hint)}")
 
 
 EXERCISES: dict[str, Callable[..., str]] = {
@@ -343,7 +349,7 @@ EXERCISES: dict[str, Callable[..., str]] = {
     "counts of counts": counts_of_counts,
     "different followers": different_followers,
     "largest sale script": largest_sale_script,
-    **{step: later_lessons.map_task_step(step) for step in later_lessons.MAP_TASK_STEPS},
+    **{step: map_task.marker(step) for step in map_task.STEPS},
     "hit apart": later_lessons.hit_apart,
     "first song": later_lessons.first_song,
     "warmest reading": later_lessons.warmest_reading,
