@@ -104,7 +104,7 @@ def find_header(
     """The table under the first row that passes. That settles the separator, and what is only a title."""
     named = separator or _named_separator(file)
     for separators in [[named]] if named else [SEPARATORS, [SPACES]]:
-        if found := [top for mark in separators for top in _top_rows(file, mark) if is_header(top.names)]:
+        if found := [top for mark in separators for top in top_rows(file, mark) if is_header(top.names)]:
             return min(found, key=lambda table: (table.lines_above, -len(table.names)))
     return None
 
@@ -118,16 +118,25 @@ def without_header(file: InputFile, separator: str | None = None) -> Table:
             f"Name the one that does, as in separator={separator!r}."
         )
     above = int(bool(_named_separator(file)))
-    if not (widths := [len(top.names) for top in _top_rows(file, separator)]):
+    if not (widths := [len(top.names) for top in top_rows(file, separator)]):
         raise SimulatorError(f"{file.name} holds no table. It needs rows of data.")
     return Table(file, separator, [""] * _commonest(widths)[0], above, above)
 
 
 def first_row(file: InputFile, separator: str | None = None) -> list[str]:
     """The first full row, which may be a header or data. A cell's index is its column's position."""
-    rows = [top.names for top in _top_rows(file, separator or _likeliest_separators(file)[0])]
+    rows = [top.names for top in top_rows(file, separator or _likeliest_separators(file)[0])]
     filled = [sum(map(bool, cells)) for cells in rows]
     return next((cells for cells, count in zip(rows, filled) if count >= _commonest(filled)[0]), [])
+
+
+def top_rows(file: InputFile, separator: str) -> Iterator[Table]:
+    """For each row near the top that holds anything, the table that has it as its header."""
+    reader, above = _cells(text_lines(file), separator), int(bool(_named_separator(file)))
+    with suppress(csv.Error):  # Under the wrong separator, a row can look like one huge cell.
+        for row, cells in islice(enumerate(reader, start=1), above, TOP_ROWS):
+            if any(names := [cell.strip() for cell in cells]):
+                yield Table(file, separator, names, row, getattr(reader, "line_num", row))
 
 
 def text_lines(file: InputFile) -> Iterator[str]:
@@ -148,15 +157,6 @@ def _named_separator(file: InputFile) -> str | None:
     return named[1] if named else None
 
 
-def _top_rows(file: InputFile, separator: str) -> Iterator[Table]:
-    """For each row near the top that holds anything, the table that has it as its header."""
-    reader, above = _cells(text_lines(file), separator), int(bool(_named_separator(file)))
-    with suppress(csv.Error):  # Under the wrong separator, a row can look like one huge cell.
-        for row, cells in islice(enumerate(reader, start=1), above, TOP_ROWS):
-            if any(names := [cell.strip() for cell in cells]):
-                yield Table(file, separator, names, row, getattr(reader, "line_num", row))
-
-
 def _commonest(widths: list[int]) -> tuple[int, int]:
     """The commonest width of several cells, and how many rows have it."""
     return next(iter(Counter(width for width in widths if width > 1).most_common(1)), (1, 0))
@@ -168,7 +168,7 @@ def _likeliest_separators(file: InputFile) -> list[str]:
         return [named]
     split = {}
     for separator in SEPARATORS:
-        rows = [top.names for top in _top_rows(file, separator)]
+        rows = [top.names for top in top_rows(file, separator)]
         if (several := [cells for cells in rows if len(cells) > 1]) and 2 * len(several) >= len(rows):
             split[separator] = several
     if "\t" in split:  # Unlike the others, a tab is never part of a text.

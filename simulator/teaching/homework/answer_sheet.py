@@ -12,20 +12,19 @@ from ...errors import SimulatorError
 from ...files.inputs import InputFile
 from ...files.table_rows import find_header, first_row
 from ...wording import brief
-from .class_files import IDS, column, headed, joined, name_headers, rows_of
-from .problems import plain_seed
+from .class_files import IDS, column, headed, name_headers, rows_of
 
 QUESTIONS = {
-    "spills": r"(how many|number of) spill(s| files)|\bspills$",
-    "contents": r"spill.* (hold|contain)|contents\b|what is in (the )?spill",
-    "merge_combines": r"combin.*merg|merg.*combin",
-    "combine_input": r"combiner?.input",
-    "combine_output": r"combiner?.output",
-    "spilled_records": r"spilled.records",
-    "result": r"(count|result) (does|that|of|from) (the|your) job|job'?s (count|result)|\bresult$",
-    "true_count": r"(true|correct|right).(count|result)|count should|should the count",
+    "spills": "how many spill files",
+    "contents": "what does spill",
+    "merge_combines": "in which map tasks",
+    "combine_input": "what is the job's combine input records",
+    "combine_output": "what is the job's combine output records",
+    "spilled_records": "what is the job's spilled records",
+    "result": "what count does the job give",
+    "true_count": "what count should it give",
 }
-"""In the homework's order, each with words that a form's version of it is likely to have."""
+"""Each question's name, and the words that it begins with in every problem."""
 NOT_ANSWERS = re.compile(r"^(points|feedback) - |(\[|: )(score|feedback)\]?$", re.IGNORECASE)
 ASKS_WHO = re.compile(r"(?i)\bseed\b|homework\(|\b(your|student)\b.*\b(id|number|\w*name|e-?mail)\b")
 MARKUP = re.compile(r"</?(p|br|div|span)\b[^>]*>|^(-|<Unanswered>)$")
@@ -39,8 +38,6 @@ class Submission(NamedTuple):
     row: int
     cells: Mapping[str, str]
     answers: Mapping[str, str]
-    names: list[str]
-    """What each of the sheet's `student_columns` holds, as a seed."""
 
 
 class AnswerSheet:
@@ -48,7 +45,7 @@ class AnswerSheet:
         """`chosen` has the headers of any questions that the instructor pointed out."""
         if not chosen.keys() <= QUESTIONS.keys():
             raise SimulatorError(f"--question takes NAME=HEADER, and NAME is one of {', '.join(QUESTIONS)}.")
-        table = find_header(file, first_row(file).__eq__)
+        table = find_header(file, _is_header) or find_header(file, first_row(file).__eq__)
         if not table or not (rows := {row: dict(_labelled(cells)) for row, cells in rows_of(table).items()}):
             raise SimulatorError(f"{file.name} holds no table of answers. It needs a header, and rows below.")
         headers = dict.fromkeys(header for cells in rows.values() for header in cells)
@@ -56,26 +53,27 @@ class AnswerSheet:
         self.questions = self._questions({n: column(self.headers, chosen[n], file.name) for n in chosen})
         for header in set(self.questions.values()).intersection(table.names):
             column(table.names, header, file.name)  # It refuses a header that comes twice.
-        self.other_headers = [header for header in self.headers if header not in self.questions.values()]
-        self.student_columns, self.submissions = self._student_columns(), []
-        for row, cells in rows.items():
-            answers = {name: cells.get(header, "") for name, header in self.questions.items()}
-            names = [plain_seed(joined(cells, headers)) for headers in self.student_columns]
-            self.submissions.append(Submission(row, cells, answers, names))
+        self.submissions = [
+            Submission(row, cells, {name: cells.get(header, "") for name, header in self.questions.items()})
+            for row, cells in rows.items()
+        ]
 
-    def _student_columns(self) -> list[list[str]]:
+    def student_columns(self) -> list[list[str]]:
         """The ways to tell who answered, best first: what the form asked for, then what it recorded."""
-        others = self.other_headers
+        others = [header for header in self.headers if header not in self.questions.values()]
         if headed(others, "completiontime"):  # Microsoft Forms numbers the submissions under "ID".
             others = [header for header in others if header.lower() != "id"]
         headers = dict.fromkeys([*filter(ASKS_WHO.search, others), *headed(others, *IDS)])
-        return list(filter(None, [*([header] for header in headers), name_headers(others)]))
+        if columns := list(filter(None, [*([header] for header in headers), name_headers(others)])):
+            return columns
+        raise SimulatorError(
+            f"No column of {self.name} is headed id, email or name. Name the students' column with --column."
+        )
 
     def latest(self, submissions: Sequence[Submission]) -> Submission | None:
-        """None unless all are in one state, and one is the latest under every form of date that fits."""
-        for header in headed(self.headers, "state|status"):
-            if len({one.cells[header] for one in submissions}) > 1:
-                return None
+        """None unless one is the latest under every form of date that fits."""
+        if len(submissions) == 1:
+            return submissions[0]
         found: set[int] = set()
         for header in headed(self.headers, *WHEN)[:1]:
             for order in _readings([one.cells[header] for one in submissions]):
@@ -86,18 +84,20 @@ class AnswerSheet:
         free = [header for header in self.headers if header not in chosen.values()]
         found = {name: [header for header in free if _question_in(header) == name] for name in QUESTIONS}
         found |= {name: [header] for name, header in chosen.items()}
-        numbered = headed(free, r"(response|answer)\d+|question\d+response")
-        numbered = numbered or headed(free, r"(q|question)?\d+")
-        # Numbers show the questions only if the form has the homework's eight and no other.
-        if not any(found.values()) and len(numbered) == len(QUESTIONS):
-            return dict(zip(QUESTIONS, sorted(numbered, key=lambda header: int(re.sub(r"\D", "", header)))))
         for name, headers in found.items():
             if len(headers) > 1 or not any(found.values()):
                 raise SimulatorError(
-                    f"Cannot tell which column of {self.name} is the question {name}. Choose with --question "
-                    f'{name}="HEADER" from: {", ".join(map(brief, headers or self.headers))}.'
+                    f"Cannot tell which column of {self.name} is the question {name}. It may be "
+                    f"{', '.join(map(brief, headers or self.headers))}. Name it with --question "
+                    f'{name}="HEADER". You can do that for each of {", ".join(QUESTIONS)}.'
                 )
         return {name: headers[0] for name, headers in found.items() if headers}
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    """Blackboard's rows of answers hold the questions too, but below a header with "Answer 1"."""
+    asks = any(map(_question_in, cells)) or headed(cells, r"(response|answer)1")
+    return bool(asks) and sum(map(bool, cells)) > 1
 
 
 def _labelled(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -109,12 +109,14 @@ def _labelled(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
 
 
 def _question_in(header: str) -> str | None:
-    """By the question's name, as in "7. result: ..." or "... [result]", or else by its words."""
-    for name in QUESTIONS:
-        if re.search(rf"(?i)^(q?\d+\W+)*{name.replace('_', '.')}\s*([:(-]|$)|[(\[]{name}[)\]]", header):
-            return name
+    """After any number, the header begins with the question's name or words, or it has "[result]"."""
     text = " ".join(header.lower().replace("’", "'").split())
-    return next((name for name in reversed(QUESTIONS) if re.search(QUESTIONS[name], text)), None)
+    text = re.sub(r"^((q|question )?\d+\W+)*", "", text)
+    for name, words in QUESTIONS.items():
+        named = rf"^{name.replace('_', '.')}( records)? ?([:(?-]|$)|[(\[]{name}[)\]]"
+        if text.startswith(words) or re.search(named, text):
+            return name
+    return None
 
 
 def _readings(cells: list[str]) -> Iterator[list[Any]]:

@@ -65,8 +65,8 @@ def column(headers: list[str], text: str, where: str) -> str:
     found = [header for header in holding if loosely(header) == loosely(text)] or holding
     if len(found) != 1:
         raise SimulatorError(
-            f"{where} has {'more than one' if found else 'no'} column {brief(text)}. Each needs a header of "
-            f"its own, and these were found: {', '.join(map(brief, found or headers)) or 'none'}."
+            f"{where} has {'more than one' if found else 'no'} column {brief(text)}. Name a header that only "
+            f"one column has. These were found: {', '.join(map(brief, found or headers)) or 'none'}."
         )
     return found[0]
 
@@ -92,7 +92,7 @@ def write_files(files: Sequence[tuple[Path, bytes]], inputs: Sequence[InputFile]
     taken = {file.path for file in inputs}
     for path, data in files:
         if (target := path.expanduser().resolve()) in taken:
-            raise SimulatorError(f"{path} is named twice. What is read and written must be different files.")
+            raise SimulatorError(f"{path} is named twice. Give different files to read and to write.")
         if not overwrite and target.is_file() and target.read_bytes() != data:
             raise SimulatorError(f"{path} exists and holds something else. Name another, or add --overwrite.")
         taken.add(target)

@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 from ...errors import SimulatorError
 from ...files.inputs import InputFile
-from ...files.table_rows import SPACES, Table, find_header, first_row, text_lines
+from ...files.table_rows import SEPARATORS, Table, text_lines, top_rows
+from ...files.tables import loosely
 from ...wording import brief
 from .class_files import FIRST_NAME, FULL_NAME, IDS, column, headed, joined, name_headers, rows_of
 from .problems import plain_seed
 
 NO_STUDENT = re.compile(r"points possible|student, test|test student|(overall|group) average", re.IGNORECASE)
 SEVERAL_CELLS = re.compile(r"[\t;|]|,\S|,.*,|\d,|,\s*\d|,.*@")  # But not "Lovelace, Ada".
+REWRITTEN = re.compile(r"\d([.,]\d+)?e\+\d+|\d+[.,]00?|\d{1,3}(,\d{3})+")
+WHY_REWRITTEN = (
+    "A spreadsheet took the id for a number, and rewrote it. Export the file again and do not save it from "
+    "a spreadsheet, or import that column as text."
+)
 
 
 class Student(NamedTuple):
@@ -24,14 +30,16 @@ class Student(NamedTuple):
 
 def read_class_list(file: InputFile, chosen: str | None) -> list[Student]:
     """Each student once. It prints which column is used, and each row that is left out."""
-    first = first_row(file)
-    table = find_header(file, first.__eq__) if sum(map(bool, first)) > 1 else None
-    if table and table.separator != SPACES and (chosen or headed(first, *IDS, FULL_NAME, FIRST_NAME)):
-        listed = _from_table(table, chosen)
-    else:
-        listed = _from_lines(file, chosen)
+    # The header is the row with the most headings that can name a student. Any rows above it are a title.
+    tables = (top for mark in SEPARATORS for top in top_rows(file, mark) if sum(map(bool, top.names)) > 1)
+    table = max(tables, key=lambda top: (len(_headings(top.names, chosen)), -top.lines_above), default=None)
+    listed = (
+        _from_table(table, chosen) if table and _headings(table.names, chosen) else _from_lines(file, chosen)
+    )
     students: dict[str, Student] = {}
     for student in listed:
+        if REWRITTEN.fullmatch(plain_seed(student.seed)):
+            raise SimulatorError(f"{file.name} has the id {brief(student.seed)}. {WHY_REWRITTEN}")
         earlier = students.setdefault(plain_seed(student.seed), student)
         if plain_seed(earlier.name) != plain_seed(student.name):
             raise SimulatorError(
@@ -39,10 +47,16 @@ def read_class_list(file: InputFile, chosen: str | None) -> list[Student]:
                 f"get the same problem. Fix that in {file.name}, or choose another column with --column."
             )
         if earlier is not student:
-            print(f"{student.seed!r} is listed again, and gets one problem. Two students need two seeds.")
+            print(f"{student.seed!r} is listed again. If these are two students, give each their own seed.")
     if not students:
         raise SimulatorError(f"{file.name} names no students. Put one name or id on each line.")
     return list(students.values())
+
+
+def _headings(cells: list[str], chosen: str | None) -> list[str]:
+    """Sid is a student, and SID is a student's id."""
+    known = [cell for cell in headed(cells, *IDS, FULL_NAME, FIRST_NAME) if cell not in ("Sid", "sid")]
+    return known + [cell for cell in cells if chosen and loosely(chosen) in loosely(cell)]
 
 
 def _from_table(table: Table, chosen: str | None) -> list[Student]:
@@ -74,18 +88,15 @@ def _from_lines(file: InputFile, chosen: str | None) -> list[Student]:
         whole = [line for line in lines if plain_seed(line) == plain_seed(chosen)][:1]
         start = lines.index(column(whole, chosen, file.name)) + 1
     else:
-        start = next((at + 1 for at, line in enumerate(lines[:10]) if _is_header(line, lines[:at])), 0)
+        start = next((at + 1 for at, line in enumerate(lines[:10]) if _is_header(line, at)), 0)
     above = f", below the heading {', '.join(map(brief, filter(None, lines[:start])))}" if start else ""
     print(f"The seeds are the lines of {file.name}{above}.")
     return [Student(line) for line in lines[start:] if line]
 
 
-def _is_header(line: str, above: list[str]) -> bool:
-    """In doubt it is a student: a spare row in the key does less harm than a missing one."""
-    if not headed([line], *IDS, FULL_NAME) or line in ("Sid", "sid"):
-        return False
-    under_title = all(" " in title for title in above if title) and not headed([line], "student")
-    return not any(above) or (under_title and (not above[-1] or (" " in line and len(above) == 1)))
+def _is_header(line: str, at: int) -> bool:
+    """Below the first line, "student" may be someone's user name."""
+    return bool(_headings([line], None)) and (at == 0 or line not in ("student", "login"))
 
 
 def _only_cell(file: InputFile, line: str) -> str:

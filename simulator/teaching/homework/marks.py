@@ -2,22 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import SimulatorError
 from ...files.table_writing import as_csv
 from ...wording import amount, brief
 from .answer_sheet import QUESTIONS, AnswerSheet, Submission
 from .class_files import column, command_line, joined, name_headers, open_export, write_files
-from .class_list import Student, read_class_list
-from .problems import PLACEHOLDER, Problem, homework, plain_seed
+from .class_list import REWRITTEN, WHY_REWRITTEN, Student, read_class_list
+from .problems import PLACEHOLDER, homework, plain_seed
+from .questions import mark
 
-FITTING = 5
-"""A few answers to one problem are often right for another too, but seldom this many."""
-NOBODY = re.compile(rf"|anonymous|\d+[.,]\d+(e\+\d+)?|{PLACEHOLDER.pattern}")
-"""A spreadsheet turns a long id into 2.03E+11."""
+Row = dict[str, Any]
+NOBODY = re.compile(rf"|anonymous|{PLACEHOLDER.pattern}|{REWRITTEN.pattern}")
+
+
+class _Work(NamedTuple):
+    submissions: list[Submission]
+    doubts: list[str]
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -26,6 +30,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--class-column", metavar="HEADER", help="the class list's column of seeds")
     parser.add_argument("--class-encoding", metavar="NAME", help="the class list's, if it is not --encoding")
     parser.add_argument("--question", action="append", metavar="NAME=HEADER", help="a question's column")
+    parser.add_argument("--low-marks", action="store_true", help="write the marks even if most are low")
     options = parser.parse_intermixed_args(arguments)
     files, listed = [open_export(options.input, options.encoding)], []
     sheet = AnswerSheet(files[0], dict(given.partition("=")[::2] for given in options.question or ()))
@@ -35,98 +40,80 @@ def main(arguments: Sequence[str]) -> int:
         listed = read_class_list(files[1], options.class_column)
     for name in QUESTIONS:
         header = sheet.questions.get(name)
-        print(f"{name}: {brief(header) if header else 'NO COLUMN, not counted'}")
-    rows = _Marker(sheet, listed, options.course).rows(options.column)
+        print(f"{name}: {brief(header) if header else 'NO COLUMN, so it does not count. See --question.'}")
+    rows = _rows(sheet, listed, options.course, options.column)
+    if not options.low_marks:
+        _refuse_if_mostly_wrong(rows)
     write_files([(options.output, as_csv(rows))], files, options.overwrite)
     for row in rows:
         if row["notes"]:
             print(f"{brief(row['student'])}: {row['notes']}")
     if not listed:
-        print("With no --class-list, a mistyped name or id is marked on another problem, unnoticed.")
-    if not any(2 * (row["right"] or 0) > len(sheet.questions) for row in rows):
-        print("Nobody has more than half right. Check --course and the column of seeds.")
+        print("Without --class-list, a student who mistyped their id is marked on another problem.")
     left = sum(row["mark"] == "" for row in rows)
     print(f"Wrote {options.output}: {amount(len(rows) - left, 'mark')}, and {left:,} left empty to settle.")
     return 0
 
 
-class _Marker:
-    def __init__(self, sheet: AnswerSheet, listed: list[Student], course: str | None) -> None:
-        self.sheet, self.listed, self.course, self.directory = sheet, listed, course, _directory(listed)
+def _refuse_if_mostly_wrong(rows: list[Row]) -> None:
+    low = [2 * row["mark"] < row["out_of"] for row in rows if row["mark"] != ""]
+    if 2 * sum(low) > len(low):
+        raise SimulatorError(
+            f"No marks were written, because {sum(low):,} of {amount(len(low), 'student')} got less than "
+            "half right. They may have worked on other problems. Check that --course is what they passed to "
+            "homework(), and that the column of students holds their seeds (--column names another). "
+            "If the marks really are this low, add --low-marks."
+        )
 
-    def rows(self, chosen: str | None) -> list[dict[str, Any]]:
-        sheet, known = self.sheet, dict(self.directory)
-        choices = [[column(sheet.headers, chosen, sheet.name)]] if chosen else sheet.student_columns
-        if not choices:
-            raise SimulatorError(f"No column of {sheet.name} is headed id, email or name. Use --column.")
-        headers = max(choices, key=self._fit)
-        print(f"The students are in the column {' and '.join(map(brief, headers))} of {sheet.name}.")
-        submissions, unknown = {student: list[Submission]() for student in self.listed}, []
-        for one in sheet.submissions:
-            typed = Student(joined(one.cells, headers), joined(one.cells, name_headers(sheet.headers)))
-            if not self.listed and not NOBODY.fullmatch(plain_seed(typed.seed)):
-                known.setdefault(plain_seed(typed.seed), typed)
-            students = {known.get(plain_seed(typed.seed)), *self._named_in(one)}
-            for student in filter(None, students):
-                submissions.setdefault(student, []).append(one)
-            if not any(students):
-                unknown.append(self._row(typed, f"Row {one.row:,} is not marked: unknown student."))
-        digits = max((len(student.seed) for student in submissions if student.seed.isdecimal()), default=0)
-        return [self._marked(student, own, digits) for student, own in submissions.items()] + unknown
 
-    def _fit(self, headers: list[str]) -> int:
-        """Whether this column names anyone in the class or, with no list, how many rows fit its problems."""
-        seeds = [(plain_seed(joined(one.cells, headers)), one) for one in self.sheet.submissions]
-        if self.listed:
-            return any(seed in self.directory for seed, _ in seeds)
-        return sum(_right(homework(seed, self.course), one) >= FITTING for seed, one in seeds[:20] if seed)
+def _rows(sheet: AnswerSheet, listed: list[Student], course: str | None, chosen: str | None) -> list[Row]:
+    """One for each student, and then one for each submission that is nobody's."""
+    columns = [[column(sheet.headers, chosen, sheet.name)]] if chosen else sheet.student_columns()
+    columns = columns if listed else columns[:1]  # Only a class list can tell that two cells name one person.
+    print(f"The students are found by {', '.join(brief(' '.join(headers)) for headers in columns)}.")
+    directory, work, unmarked = _directory(listed), {student: _Work([], []) for student in listed}, []
+    for one in sheet.submissions:
+        seeds = [plain_seed(joined(one.cells, headers)) for headers in columns]
+        typed = Student(joined(one.cells, columns[0]), joined(one.cells, name_headers(sheet.headers)))
+        if not listed and not NOBODY.fullmatch(seeds[0]):
+            work.setdefault(directory.setdefault(seeds[0], typed), _Work([], []))
+        named = sorted({directory[seed] for seed in seeds if seed in directory})
+        for student in named if any(one.answers.values()) else []:
+            work[student].submissions.append(one)
+            if others := [brief(other.seed) for other in named if other != student]:
+                work[student].doubts.append(f"Row {one.row:,} also names {others[0]}.")
+        if not named:
+            lost_zeros = any(seed.lstrip("0") == seeds[0] for seed in directory if seed.isdecimal())
+            why = WHY_REWRITTEN if lost_zeros or REWRITTEN.fullmatch(seeds[0]) else "The student is unknown."
+            unmarked.append(_row(sheet, typed, f"Row {one.row:,} is not marked. {why}"))
+    return [_marked(sheet, student, work[student], course) for student in work] + unmarked
 
-    def _named_in(self, submission: Submission) -> set[Student]:
-        return {self.directory[name] for name in submission.names if name in self.directory}
 
-    def _marked(self, student: Student, own: list[Submission], digits: int) -> dict[str, Any]:
-        if not (own := [submission for submission in own if any(submission.answers.values())]):
-            return self._row(student, "No answers.")
-        problem, marked = homework(student.seed, self.course), self.sheet.latest(own) or own[-1]
-        feedback, right = problem.check(**marked.answers), _right(problem, marked)
-        doubts = [f"Unreadable answer to {n}: {brief(marked.answers[n])}." for n in feedback.unreadable]
-        doubts += self._doubts_of_rows(problem, own)
-        if right <= FITTING and (other := self._better_fit(student, marked, right, digits)):
-            doubts.append(f"The answers fit {other.call} better than {problem.call}.")
-        points = {name: int(got) for name, got in feedback.right.items() if got is not None}
-        row = self._row(student, " ".join(doubts)) | dict(points, mark="" if doubts else right, right=right)
-        if not doubts and 3 * right < len(points):
-            row["notes"] = f"Few are right. Check that the student worked on {problem.call}."
-        return row | dict.fromkeys(feedback.unreadable, "unreadable")
+def _marked(sheet: AnswerSheet, student: Student, work: _Work, course: str | None) -> Row:
+    own, doubts = work
+    if not own:
+        return _row(sheet, student, "No answers.")
+    problem, latest = homework(student.seed, course), sheet.latest(own)
+    checked = {one.row: mark(problem.run, problem.questions, one.answers, hints=False) for one in own}
+    earned = {row: sum(map(bool, feedback.right.values())) for row, feedback in checked.items()}
+    marked, best = latest or own[-1], max(earned, key=earned.__getitem__)
+    feedback, right = checked[marked.row], earned[marked.row]
+    doubts += [f"Unreadable answer to {name}: {brief(marked.answers[name])}." for name in feedback.unreadable]
+    if latest and right < earned[best]:
+        doubts.append(f"Row {latest.row:,} earns {right}, but the earlier row {best:,} earns {earned[best]}.")
+    if not latest and len({(earned[row], *checked[row].unreadable) for row in checked}) > 1:
+        rows = ", ".join(map(str, earned))
+        doubts.append(f"Rows {rows} earn different marks, and the sheet does not show which is the latest.")
+    row = _row(sheet, student, " ".join(doubts)) | {"mark": "" if doubts else right, "right": right}
+    if not doubts and 3 * right < len(sheet.questions):
+        row["notes"] = f"Few are right. Check that the student worked on {problem.call}."
+    points = {name: int(got) for name, got in feedback.right.items() if got is not None}
+    return row | points | dict.fromkeys(feedback.unreadable, "unreadable")
 
-    def _doubts_of_rows(self, problem: Problem, own: list[Submission]) -> Iterator[str]:
-        for one in own:
-            if len(named := self._named_in(one)) > 1:
-                yield f"Row {one.row:,} names both {' and '.join(sorted(brief(s.seed) for s in named))}."
-        if len({(_right(problem, one), *problem.check(**one.answers).unreadable) for one in own}) > 1:
-            rows = f"Rows {', '.join(str(one.row) for one in own)} earn different marks"
-            if not self.sheet.latest(own):
-                yield f"{rows}, and the sheet does not show which is the latest finished one."
-            elif any(len(set(names) - {"", *self.directory}) > 1 for names in zip(*(o.names for o in own))):
-                yield f"{rows}, and may be from different people."
 
-    def _better_fit(self, student: Student, marked: Submission, right: int, digits: int) -> Problem | None:
-        """The student may have used another id, or no course. A spreadsheet drops an id's leading zeros."""
-        cells = (marked.cells.get(header) for header in self.sheet.other_headers)
-        names = student.seed, student.name, *student.ids, *marked.names, *cells
-        seeds, padded = list(dict.fromkeys(map(plain_seed, names))), student.seed
-        if student.seed.isdecimal():
-            seeds += ["0" * zeros + student.seed for zeros in range(1, 7)]
-            padded = student.seed.zfill(digits)  # As long as the other ids, so any better fit counts.
-        courses = [self.course, None] if self.course else [None]
-        others = [homework(seed, course) for seed in seeds if seed for course in courses]
-        likely = [other for other in others if _right(other, marked) >= FITTING]
-        best = max([*likely, homework(padded, self.course)], key=lambda other: _right(other, marked))
-        return best if _right(best, marked) > right else None
-
-    def _row(self, student: Student, notes: str) -> dict[str, Any]:
-        who = {"student": student.seed, "name": student.name, "mark": "", "out_of": len(self.sheet.questions)}
-        return {**who, **dict.fromkeys(["right", *self.sheet.questions], ""), "notes": notes}
+def _row(sheet: AnswerSheet, student: Student, notes: str) -> Row:
+    who = {"student": student.seed, "name": student.name, "mark": "", "out_of": len(sheet.questions)}
+    return {**who, **dict.fromkeys(["right", *sheet.questions], ""), "notes": notes}
 
 
 def _directory(students: list[Student]) -> dict[str, Student]:
@@ -138,8 +125,3 @@ def _directory(students: list[Student]) -> dict[str, Student]:
             owners[plain_seed(alias)].add(student)
     aliases = {alias: found.pop() for alias, found in owners.items() if alias and len(found) == 1}
     return aliases | {plain_seed(student.seed): student for student in students}
-
-
-def _right(problem: Problem, submission: Submission) -> int:
-    answers = submission.answers
-    return sum(asked.is_right(answers.get(asked.name, ""), problem.run) for asked in problem.questions)

@@ -25,9 +25,6 @@ class Question(NamedTuple):
         """The same however the answer is typed, and None if it cannot be read."""
         return self.read(as_text(answer), f"{self.name} {self.text}")
 
-    def is_right(self, answer: object, run: Run) -> bool:
-        return self.meaning(answer) == self.meaning(self.answer(run))
-
 
 def questions(word: str, task: int, spill: int) -> list[Question]:
     def counter(name: str, key: str, hint: str) -> Question:
@@ -130,7 +127,8 @@ class Feedback:
         return f"{sum(map(bool, self.right.values()))} of {len(self.right)} right{unread}."
 
 
-def mark(run: Run, asked: Sequence[Question], answers: Mapping[str, object]) -> Feedback:
+def mark(run: Run, asked: Sequence[Question], answers: Mapping[str, object], hints: bool = True) -> Feedback:
+    """Without `hints`, it does not run the job again to find the slip behind a wrong answer."""
     names = [question.name for question in asked]
     if unknown := [name for name in answers if name not in names]:
         raise SimulatorError(f"There is no question {unknown[0]}. Use some of: {', '.join(names)}.")
@@ -144,9 +142,10 @@ def mark(run: Run, asked: Sequence[Question], answers: Mapping[str, object]) -> 
             remarks[name] = f"I could not read {brief(given)}, so it is not marked. {question.form}"
             unreadable.append(name)
             continue
-        right[name] = question.is_right(given, run)
+        right[name] = meant == question.meaning(question.answer(run))
         slips = (slip for slip, answer in _slips(run, question) if meant == question.meaning(answer))
-        remarks[name] = "Right." if right[name] else f"Not yet. {next(slips, question.hint)}"
+        hint = next(slips, question.hint) if hints and not right[name] else ""
+        remarks[name] = "Right." if right[name] else f"Not yet. {hint}"
     return Feedback(right, remarks, unreadable)
 
 
