@@ -20,6 +20,9 @@ class SimulatorError(Exception):
         super().__init__(f"{problem} {in_python}" if in_python else problem)
         self.problem = problem
 
+    def add_line(self, line: str) -> None:
+        self.args, self.problem = (f"{self}\n{line}",), f"{self.problem}\n{line}"
+
 
 class FunctionError(SimulatorError):
     """One of the job's functions or scripts failed, or emitted something that Hadoop would not take.

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import repeat
 from typing import Any
 
@@ -15,10 +16,12 @@ from .records.writables import TypeName, declared
 from .usercode.batches import Pair as Pair
 from .usercode.commands import Command, CommandRunner, CounterNames
 from .usercode.functions import ClassRunner, FunctionRunner
+from .usercode.isolation import Isolation
 from .usercode.keys import ranks_by
 from .usercode.runner import Runner, Watch
 from .usercode.signatures import METHODS, PARAMETERS, check_callable
 from .usercode.tracebacks import name_of
+from .usercode.variables import Variables
 
 Reducer = Callable[..., Any] | Command
 
@@ -68,6 +71,11 @@ class Job:
         return replace(self, **changes)
 
 
+def variables_of(*jobs: Job) -> Variables:
+    """The user's variables that these jobs can reach."""
+    return Variables.of(getattr(job, role) for job in jobs for role in PARAMETERS)
+
+
 def pass_through(key: Any, values: list[Any]) -> Iterable[Pair]:
     """Streaming's reducer, when none is given."""
     return zip(repeat(key), values)
@@ -77,7 +85,7 @@ class Runners:
     """A job's code, ready to run: in the simulator, on Hadoop or on Spark."""
 
     def __init__(self, job: Job, config: Config, watch: Watch) -> None:
-        counter_names = CounterNames()
+        self._job, self._open, counter_names = job, ExitStack(), CounterNames()
 
         def runner(role: str, code: Any, types: AnyTypes) -> Runner:
             if isinstance(code, Command):
@@ -89,6 +97,12 @@ class Runners:
         self.combiner = runner("combiner", job.combiner, self.schema)
         self.reducer = runner("reducer", job.reducer or pass_through, AnyTypes())
 
+    @cached_property
+    def isolation(self) -> Isolation:
+        """Spark never asks for it, since its tasks are processes already."""
+        return self._open.enter_context(closing(Isolation(variables_of(self._job))))
+
     def close(self) -> None:
-        for runner in self.mapper, self.combiner, self.reducer:
-            runner.stop()
+        with self._open:
+            for runner in self.mapper, self.combiner, self.reducer:
+                runner.stop()

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,8 @@ from .job import Job, Pair
 from .limits import Limits
 from .trace.events import Combine, SpillWritten
 from .trace.queries import Trace
-from .wording import amount
+from .usercode.variables import Variables
+from .wording import amount, listed
 
 if TYPE_CHECKING:
     from .trials.answers import Difference
@@ -41,6 +43,10 @@ class Run:
     finished: bool
     """False for the run that a `DiskFull` carries."""
     _trace: Trace | None
+    variables: Variables
+    """The user's variables as they were when the run was made. Each later run of it starts from these."""
+    changed_variables: list[str]
+    """The names of those whose copy a task changed."""
     key_to_follow: Any = None
     """What the player and the GIF follow unless told otherwise. None leaves the choice to them."""
 
@@ -83,14 +89,14 @@ class Run:
         """The answer without a combiner, which no combiner may change."""
         from .trials.judge import without_combiner
 
-        return without_combiner(self)
+        return self.variables.during(lambda: without_combiner(self))
 
     @cached_property
     def judgement(self) -> Judgement:
         """Did the combiner change the result? Its `outcome` is "same", "different" or "cannot tell"."""
         from .trials.judge import judge
 
-        return judge(self)
+        return self.variables.during(lambda: judge(self))
 
     @property
     def wrong(self) -> list[Difference]:
@@ -98,6 +104,17 @@ class Run:
         if self.finished:
             _ = self.expected_output  # Raises if the job fails without its combiner.
         return list(self.judgement.differences)
+
+    @property
+    def note(self) -> str:
+        """What the shown run says if a task changed its copy of a variable. Otherwise it is empty."""
+        if not self.changed_variables:
+            return ""
+        return (
+            f"A task changed its own copy of {listed(self.changed_variables)}. As on a cluster, no other "
+            "task saw that change, and your own variables are as they were. To count something, call "
+            "increment_counter and read run.counters. To see the combiner's calls, read run.combines."
+        )
 
     def to_html(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Save the player as one file that works offline. The options are `Player`'s."""
@@ -123,8 +140,9 @@ class Run:
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if not self.traced:
-            note = "<p>This run has no trace to play (trace=False). These are its counters.</p>"
-            return {"text/plain": repr(self), "text/html": note + self.counters._repr_html_()}
+            lead = f"{self.note} This run has no trace to play (trace=False). These are its counters."
+            html = f"<p>{escape(lead.strip())}</p>{self.counters._repr_html_()}"
+            return {"text/plain": f"{self!r}\n{self.note}".strip(), "text/html": html}
         from .views.player.display import embed
         from .views.player.playback import Playback
 

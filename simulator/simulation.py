@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 
 from .chain import Configs, Jobs, name_step, steps_of
 from .config import DEFAULT_CONFIG, Config
@@ -9,7 +10,7 @@ from .counters import Counters
 from .engine.pipeline import run_job
 from .errors import DiskFull, SimulatorError
 from .files.inputs import InputFile, Inputs, load
-from .job import Job, Runners
+from .job import Job, Runners, variables_of
 from .limits import DEFAULT_LIMITS, Limits
 from .run import Run
 from .trace.recorder import Recorder, TracingRecorder
@@ -37,7 +38,8 @@ def simulate(
         for number, step in enumerate(steps):
             check_arguments(*step, limits)
             settings, traced = step.job.settings(step.config), trace and number == len(steps) - 1
-            inputs = run = _run(step.job, load(inputs, encoding, limits), settings, limits, traced)
+            run_step = partial(_run, step.job, load(inputs, encoding, limits), settings, limits, traced)
+            inputs = run = variables_of(step.job).during(run_step)
         return run
     except (SimulatorError, KeyboardInterrupt) as error:
         name_step(error, number, len(steps))
@@ -53,7 +55,8 @@ def _run(job: Job, files: Sequence[InputFile], config: Config, limits: Limits, t
             recorder.counters["map"], recorder.counters["reduce"], map_only=config.reducers == 0
         )
         outcome = recorder.parts, counters, recorder.spills, finished
-        return Run(job, files, config, limits, *outcome, recorder.trace())
+        variables, changed = runners.isolation.variables, runners.isolation.changed_variables
+        return Run(job, files, config, limits, *outcome, recorder.trace(), variables, changed)
 
     with recorder.progress, closing(Runners(job, config, recorder.watch)) as runners, limited():
         try:

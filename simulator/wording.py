@@ -20,3 +20,7 @@ def byte_size(byte_count: int) -> str:
         if byte_count >= 10 * scale or (byte_count and byte_count % scale == 0):
             return f"{byte_count / scale:,.{int(byte_count < 100 * scale)}f}".removesuffix(".0") + f" {unit}"
     return f"{byte_count:,} B"
+
+
+def listed(items: list[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]

@@ -1,4 +1,6 @@
 import math
+import os
+import queue
 import random
 import statistics
 from dataclasses import dataclass
@@ -116,31 +118,30 @@ def test_only_the_keys_that_are_really_wrong_are_listed():
 
 
 @pytest.mark.parametrize("repeats", [1, 1500])
-def test_a_job_that_does_not_repeat_itself_is_not_judged(repeats):
-    chance, scale = random.Random(0), [1]
-
-    class Numbering:
-        seen = 0
-
-        def map(self, offset, line):
-            Numbering.seen += 1
-            yield line, Numbering.seen
+def test_a_job_that_does_not_repeat_itself_is_not_judged(repeats, monkeypatch):
+    numbers = (number for number in range(10**9))  # A generator cannot be copied, so it runs on.
 
     def sampling(offset, line):
-        return [(word, 1) for word in line.split() if chance.random() < 0.5]
+        return [(word, 1) for word in line.split() if random.random() < 0.5]
 
-    jobs = [both(mapper, total) for mapper in (sampling, Numbering, lambda _, line: [(line, scale[0])])]
-    runs = [simulate(job, FABLE * repeats) for job in [*jobs, Job(words, gives(lambda v: scale[0]), total)]]
-    scale[0] = 2
+    def scale(*_):
+        return int(os.environ["SCALE"])
+
+    random.seed(0)
+    monkeypatch.setenv("SCALE", "1")
+    mappers = sampling, lambda _, line: [(line, next(numbers))], lambda _, line: [(line, scale())]
+    jobs = [*(both(mapper, total) for mapper in mappers), Job(words, gives(scale), total)]
+    runs = [simulate(job, FABLE * repeats) for job in jobs]
+    monkeypatch.setenv("SCALE", "2")
     for run in runs:
         assert (run.judgement.outcome, run.judgement.why) == ("cannot tell", judge.DOES_NOT_REPEAT)
         assert run.wrong == []
 
 
-def test_a_job_that_has_since_begun_to_fail_does_not_need_its_combiner():
-    divisor = [1]
-    run = simulate(Job(words, gives(lambda v: sum(v) / divisor[0]), total), FABLE)
-    divisor[0] = 0
+def test_a_job_that_has_since_begun_to_fail_does_not_need_its_combiner(monkeypatch):
+    monkeypatch.setenv("DIVISOR", "1")
+    run = simulate(Job(words, gives(lambda v: sum(v) / int(os.environ["DIVISOR"])), total), FABLE)
+    monkeypatch.setenv("DIVISOR", "0")
     assert (run.judgement.why, run.judgement.needs_combiner) == (judge.DOES_NOT_REPEAT, False)
 
 
@@ -153,16 +154,16 @@ def test_a_job_that_needs_its_combiner():
 
 @pytest.mark.parametrize("combiner", [total, count])
 def test_a_large_run_costs_one_more_run_which_prints_nothing(combiner, capsys):
-    starts = []
+    starts = queue.Queue()  # A queue cannot be copied, so all tasks share it.
 
     def mapper(offset, line):
         if offset == 0:
-            starts.append(print("start"))
+            starts.put(print("start"))
         return words(offset, line)
 
     run = simulate(Job(mapper, total, combiner), FABLE * 500, Config(buffer_bytes=4096))
     assert bool(run.wrong) == (combiner is count)
-    assert (len(starts), capsys.readouterr().out) == (2, "start\n")
+    assert (starts.qsize(), capsys.readouterr().out) == (2, "start\n")
 
 
 def test_two_empty_answers_prove_nothing():

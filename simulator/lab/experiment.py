@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..config import Config
 from ..errors import DiskFull, SimulatorError
-from ..job import Job
+from ..job import Job, variables_of
 from ..limits import Limits
 from ..run import Run
 from ..simulation import simulate
@@ -51,6 +51,7 @@ class Experiment:
         self.about, self.shows_input, self.shows_python = example.about, "input" in stops, "python" in stops
         self._job, self._combiners, self._reads = example.job, example.combiners, example.reads
         self._config, self._limits = example.config, limits
+        self._variables = variables_of(*(self._job.replace(combiner=one) for one in self._combiners.values()))
         self.input = InputPanel(example.inputs, encoding, limits, changed)
         config, files = example.job.settings(example.config), self.input.files()
         if example.job.is_streaming and "api" in stops:  # It has no choice of API.
@@ -102,6 +103,9 @@ class Experiment:
 
     def result(self, values: dict[str, Any], **drawing: Any) -> Result:
         """With the controls at these values. Whatever goes wrong, Stop included, is a result too."""
+        return self._variables.during(lambda: self._result(values, **drawing))
+
+    def _result(self, values: dict[str, Any], **drawing: Any) -> Result:
         config = None
         try:
             config = self.config(values)
@@ -136,6 +140,6 @@ class Experiment:
 def _playable(run: Run, follow: Any, ring: bool) -> tuple[Storyboard, str]:
     playback = Playback(run)
     try:
-        return playback.storyboard(follow, start="end", ring=ring, code=True), ""
+        return playback.storyboard(follow, start="end", ring=ring, code=True), run.note
     except SimulatorError as no_such_key:
         return playback.storyboard(start="end", ring=ring, code=True), str(no_such_key)

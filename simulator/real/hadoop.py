@@ -114,7 +114,7 @@ def _run(
     question = jvm.question()  # Java has warmed up by now, so a small job shows no progress bar.
     recorder = Recorder(limits, input_bytes)  # Hadoop counts. This only shows progress and keeps the limits.
     calls = HadoopCalls(job, by_uri, config, recorder.watch)
-    with recorder.progress, closing(calls.runners):
+    with recorder.progress, closing(calls):
         while question[0] != b"done":
             jvm.answer(getattr(calls, question[0].decode())(*question[1:]))
             question = jvm.question()

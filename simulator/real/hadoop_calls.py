@@ -3,6 +3,7 @@
 import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from itertools import islice, repeat
 
@@ -31,12 +32,17 @@ class HadoopCalls:
         self.runners = runners = Runners(job, config, watch)
         self._by_verb = {b"map": runners.mapper, b"combine": runners.combiner, b"reduce": runners.reducer}
         self._running: set[bytes] = set()
+        self._task, self._in_task = b"", ExitStack()
         self._schema, self._numbers = runners.schema, wire.LargeNumbers()
         self._partitioner = Partitioner(job.partitioner, runners, config.reducers if job.partitioner else 1)
         self._splits: dict[bytes, tuple[bytes, int]] = {}
         self._results: dict[bytes, list[Pair]] = {}
         self._counters: dict[bytes, dict[str, int]] = {}
         self._user_totals: Counter[str] = Counter()
+
+    def close(self) -> None:
+        self._in_task.close()
+        self.runners.close()
 
     def job_output(self) -> list[Pair]:
         tasks = self._maps_in_input_order() if self._map_only else sorted(self._results)
@@ -113,11 +119,15 @@ class HadoopCalls:
         return sorted(self._splits, key=self._splits.__getitem__)
 
     def _runner(self, task: bytes, verb: bytes) -> Runner:
+        side, number = "map" if task in self._splits else "reduce", int(task[-6:])
+        if task != self._task:  # Hadoop's local runner runs one task at a time.
+            self._task = task
+            self._in_task.close()
+            self._in_task.enter_context(self.runners.isolation.task(side, number))
         if verb not in self._running:
             self._running.add(verb)
-            self._by_verb[verb].start(
-                Place(_name(task), int(task[-6:]), self._file if verb == b"map" else None)
-            )
+            file = self._file if verb == b"map" else None
+            self._by_verb[verb].start(Place(f"{side} task {number}", number, file))
         return self._by_verb[verb]
 
     def _groups(self, parts: Sequence[bytes]) -> KeysAndValues:
@@ -148,9 +158,3 @@ class HadoopCalls:
                 )
         counters = (wire.text(name) + struct.pack(">q", amount) for name, amount in increments.items())
         return b"".join([len(pairs).to_bytes(4), *pairs, results.to_bytes(4), *counters])
-
-
-def _name(task: bytes) -> str:
-    """From Hadoop's id, such as task_local1_0001_m_000002."""
-    *_, side, number = task.split(b"_")
-    return f"{'map' if side == b'm' else 'reduce'} task {int(number)}"

@@ -27,14 +27,18 @@ def first_loss(run: Run, key: Any, story: Story | None = None) -> Call | None:
     if not (wrong and run.traced):
         return None
     story = story or run.trace.story(key)
+    return run.variables.during(lambda: _first_loss(run, key, wrong[0].expected, story))
+
+
+def _first_loss(run: Run, key: Any, expected: list[Any], story: Story) -> Call | None:
     calls = [call for step in (*story.spills, *story.merges, *story.shuffles) for call in step.calls]
     with quietly():
         raw = chain(*story.mapped.values())
-        found = _Replay(run, key, wrong[0].expected, story.ids, raw).first_loss(calls)
+        found = _Replay(run, key, expected, story.ids, raw).first_loss(calls)
         # A reducer that renames or compares keys may make this result from any records.
         if found is None and run.trace.record_count <= MOST_RECORDS:
             ids, raw = range(run.trace.record_count), chain(*map_output(run))
-            found = _Replay(run, key, wrong[0].expected, ids, raw).first_loss(run.combines)
+            found = _Replay(run, key, expected, ids, raw).first_loss(run.combines)
     return found
 
 

@@ -27,6 +27,7 @@ from ..records.schema import AnyTypes, TypeMismatch
 from ..records.sorting import Groups
 from ..wording import amount, brief
 from .batches import END, Batch, Chunk, KeysAndValues
+from .isolation import running_task
 from .processes import Ended, Printed, Process, ScriptFailed, program_and_arguments
 from .runner import Place, Runner, Watch
 from .tracebacks import function_error
@@ -42,6 +43,7 @@ SHOWN_LINES, SHOWN_ERROR_LINES, ERROR_LINE_BYTES = 8, 40, 1000
 TUNING = "spill_percent", "min_spills_for_combine", "sort_factor", "reduce_memory_bytes"
 JOB = "local1_0001"
 COUNTER = re.compile(r"reporter:counter:([^,]*),([^,]*),([-+]?\d+),*\s*")
+TASK_FOLDER = re.compile(r"""[^\s"']*combiner-lab-\w+[/\\]task[/\\](\.[/\\])?""")
 PYTHON_2 = re.compile(
     r"Missing parentheses in call to|Did you mean .print|exception types must be parenthesized"
     r"|name '(xrange|unicode|raw_input|long|basestring)' is not|no attribute '(iteritems|itervalues|has_key)'"
@@ -204,7 +206,7 @@ class CommandRunner(Runner):
         memory, remembering = _REMEMBERING.get()
         variables = self._variables()
         pieces = self._started(variables, size)
-        if not remembering or size >= MIB:
+        if not remembering or size >= MIB or running_task().has_new_files:
             return pieces
         key = *self._arguments, self._folder, *os.environ.items(), *variables.items(), *self._input()
         with memory.locks.setdefault(key, Lock()):  # Another thread may be running this very start.
@@ -215,16 +217,22 @@ class CommandRunner(Runner):
                 kept.append(piece)
                 if isinstance(piece, Printed):
                     printed += len(piece.data)
-                elif piece.status >= 0:  # A signal may have come from outside.
+                # A signal may have come from outside, and a file that was written would be missing.
+                elif piece.status >= 0 and not running_task().has_new_files:
                     memory.finished[key] = kept
         return chain(kept, pieces)
 
     def _started(self, variables: dict[str, str], size: int) -> Iterator[Printed | Ended]:
+        if not self._arguments:  # It is cat, which Windows lacks.
+            yield from (Printed("output", piece) for piece in self._input())
+            yield Ended(0, 0)
+            return
         _REMEMBERING.get()[0].starts += 1
         settings = {Config.hadoop_property(name): getattr(self._config, name) for name in TUNING}
         settings[Config.hadoop_property("buffer_bytes")] = max(1, self._config.buffer_bytes // MIB)
         environment = {**os.environ, **as_variables(settings), **variables}
-        self._process = Process(self._arguments, self._folder, environment, self._input())
+        folder = running_task().folder(self._folder)
+        self._process = Process(self._arguments, folder, environment, self._input())
         usual = BASE_SECONDS + size // BYTES_PER_SECOND
         limits = (self.code.seconds, math.inf) if self.code.seconds else (usual, SILENCES * usual)
         yield from self._process.pieces(*limits)
@@ -279,12 +287,14 @@ class CommandRunner(Runner):
         for part, value in ("file", file and file.uri), ("start", start), ("length", length):
             rows.append((f"mapreduce_map_input_{part}", f"map_input_{part}", value))
         variables = {name: as_text(value) for *names, value in rows for name in names if value is not None}
-        # A Python script then prints UTF-8 on any system, and goes through a set in the same order each time.
-        return {"PYTHONIOENCODING": "utf-8", "PYTHONHASHSEED": "0", **variables, **self.code.environment}
+        of_python = {"PYTHONIOENCODING": "utf-8", "PYTHONHASHSEED": str(running_task().hash_seed)}
+        return {**of_python, **variables, **self.code.environment}
 
     def _note(self, error_lines: Iterable[bytes]) -> None:
         for data in error_lines:
             line = data[:ERROR_LINE_BYTES].decode(errors="replace").rstrip("\r")
+            if "combiner-lab-" in line:  # A traceback names the task's folder, which will be gone.
+                line = TASK_FOLDER.sub("", line)
             self._error_lines += 1
             if counter := COUNTER.fullmatch(line):
                 self._counts[self._names[counter[1], counter[2]]] += int(counter[3])

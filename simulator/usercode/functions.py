@@ -1,7 +1,7 @@
 """Runners for Python functions and classes. This is the simulator's hot path."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from functools import wraps
 from types import GeneratorType
@@ -13,6 +13,7 @@ from ..files.inputs import InputFile
 from ..records.schema import AnyTypes, TypeMismatch
 from ..records.writables import Unfit
 from .batches import END, Batch, Chunk
+from .isolation import own_copy
 from .mistakes import as_pair, as_pairs, diagnose, raised, refusing_returns
 from .runner import Place, Runner, Watch
 from .signatures import METHODS
@@ -23,6 +24,8 @@ LESSON_RECORDS = 2000
 LARGE_RECORD_BYTES, SMALLEST_RECORD_BYTES = 512, 16
 
 _INPUT_FILE: ContextVar[InputFile | None] = ContextVar("input file", default=None)
+EMITTING_LINES: ContextVar[Mapping[tuple[str, str], list[int]]] = ContextVar("emitting lines", default={})  # noqa: B039
+"""For a role and a method, such as ("mapper", "cleanup"): a list that gets the line of each `yield`."""
 
 
 def input_file() -> str:
@@ -34,18 +37,37 @@ def input_file() -> str:
     return file.name
 
 
+def _noting_lines(function: Callable[..., Any], lines: list[int]) -> Callable[..., Any]:
+    @wraps(function)
+    def noting(*arguments: Any) -> Iterator[Any]:
+        emitted = function(*arguments)
+        for pair in emitted:
+            # `refusing_returns` may stand between.
+            own = emitted.gi_yieldfrom if emitted.gi_code.co_name == "watched" else emitted
+            lines.append(own.gi_frame.f_lineno)
+            yield pair
+
+    return noting
+
+
 class FunctionRunner(Runner):
     """Calls a function once for each line, or for each key."""
 
     def __init__(self, role: str, code: Any, types: AnyTypes, watch: Watch) -> None:
         super().__init__(role, code, types, watch)
-        self._function = refusing_returns(code)
         self._increments = Counter[str]()
+
+    def start(self, place: Place) -> None:
+        super().start(place)
+        self._function = refusing_returns(own_copy(self.code))
 
     def feed(self, chunk: Chunk) -> Iterator[Batch]:
         return self._call(self._function, chunk)
 
     def _call(self, function: Callable[..., Any], chunk: Chunk) -> Iterator[Batch]:
+        method = self.role, "cleanup" if chunk is END else METHODS[self.role]
+        if (lines := EMITTING_LINES.get().get(method)) is not None:
+            function = _noting_lines(function, lines)
         batches = self._gather(function, chunk)
         while batch := self._in_context(next, batches, None):
             self._credit(batch)

@@ -15,6 +15,7 @@ from ..records.schema import Schema
 from ..records.sorting import Groups
 from ..wording import brief
 from .batches import Batch
+from .isolation import own_copy
 from .mistakes import raised
 from .runner import Runner
 from .tracebacks import function_error
@@ -27,7 +28,7 @@ def ask_partitioner(
     partitioner: Callable[..., Any], batch: Batch, reducers: int, mapper: Runner
 ) -> list[int]:
     with _ONE_AT_A_TIME, _noting_hashes() as hashed:
-        partitions = _partitions(partitioner, batch, reducers, mapper)
+        partitions = _partitions(own_copy(partitioner), batch, reducers, mapper)
     if any(map(_holds_text, hashed)):
         problem = (
             "calls hash() on text, which gives another number in each Python process. On a cluster, one key "
@@ -87,7 +88,7 @@ def ranks_by(sort_key: Any, keys: list[Any]) -> list[Any]:
 
 def _part_of_key(role: str, function: Any, key: Any) -> Any:
     try:
-        part = function(key)
+        part = own_copy(function)(key)
     except (Exception, SystemExit) as error:
         raise raised(role, function, error, f"on the key {brief(key)}") from error
     if part is None or isinstance(part, GeneratorType):

@@ -46,14 +46,23 @@ class ScriptFailed(Exception):
 
 
 def program_and_arguments(line: str, folder: Path) -> list[str]:
-    """As in Streaming, no shell is involved, and a script in the folder needs no run bit and no ./"""
+    """As in Streaming, no shell is involved, and a script in the folder needs no run bit and no ./
+
+    They are for a task's own copy of the folder. A plain `cat` needs no program, and gives none.
+    """
     if sys.platform == "emscripten":
         raise ScriptFailed(
             "cannot run in a browser, which starts no programs. Install the course to run scripts."
         )
-    program, *arguments = words_of(line)
+    if not folder.is_dir():
+        raise ScriptFailed(f"is to run in the folder {folder}, which does not exist.")
+    program, *arguments = (_from_anywhere(word, folder) for word in words_of(line))
     if (script := folder / program).is_file():
-        program, *arguments = chain(_interpreter(script), [str(script.absolute())], arguments)
+        interpreter = _interpreter(script)
+        path = os.path.join(os.curdir, program) if interpreter else str(script)
+        program, *arguments = chain(interpreter, [path], arguments)
+    elif [program, *arguments] == ["cat"]:
+        return []
     name = PurePosixPath(program).name
     if name in PYTHONS:
         if (first := "".join(arguments[:1])).endswith(".py") and not (folder / first).is_file():
@@ -65,6 +74,11 @@ def program_and_arguments(line: str, folder: Path) -> list[str]:
             f"needs {program}, which is neither in {folder.absolute()} nor a program on the PATH."
         )
     return [found, *arguments]
+
+
+def _from_anywhere(word: str, folder: Path) -> str:
+    """The copy of a folder lies elsewhere, so a path that leads out of it would lead nowhere."""
+    return str(folder / word) if word.startswith(("../", "..\\")) and (folder / word).exists() else word
 
 
 def words_of(line: str) -> list[str]:
@@ -96,7 +110,13 @@ def _interpreter(script: Path) -> list[str]:
             "program that does not exist. Save the script with Unix line ends (LF)."
         )
     words = line[2:].decode(errors="replace").split()
-    return [word for word in words if word not in ("/usr/bin/env", "/bin/env", "-S")]
+    words = [word for word in words if word not in ("/usr/bin/env", "/bin/env", "-S")]
+    if words and os.path.dirname(words[0]) and sys.platform != "win32" and not shutil.which(words[0]):
+        raise ScriptFailed(
+            f"cannot start: the #! line of {script.name} names the program {words[0]}, which is not there. "
+            "For Python, make the script's first line: #!/usr/bin/env python3"
+        )
+    return words
 
 
 def stop_all() -> None:

@@ -11,7 +11,7 @@ from html import escape
 from importlib.util import find_spec
 from typing import Any
 
-from .html import NO_MATH
+from .html import NO_MATH, paragraph
 from .theme import CSS_COLOURS
 
 # Notebooks differ in what `document.currentScript` is, so the script finds its element by a class.
@@ -63,6 +63,8 @@ class Embedded:
     """HTML for where no script runs, as on GitHub or in a notebook that is not trusted."""
     picture: Callable[[], bytes | None] | None = None
     """Makes a PNG to go above the fallback. It is called only where matplotlib is installed."""
+    note: str = ""
+    """Stands above it, wherever it is shown."""
 
     @cached_property
     def _png(self) -> str:
@@ -75,7 +77,9 @@ class Embedded:
         name = f"clp-{sha256(packed).hexdigest()[:16]}"
         image = IMAGE % (self._png, escape(self.text)) if self._png else ""
         script = f"<script>{LOADER % (name, packed.decode())}</script>"
-        return f'<div class="clp-themed {name} {NO_MATH}"><div>{image}{self.fallback}</div></div>{script}'
+        note = paragraph(self.note, "Note:") if self.note else ""
+        frame = f'<div class="clp-themed {name} {NO_MATH}"><div>{image}{self.fallback}</div></div>'
+        return note + frame + script
 
     def page(self, title: str) -> str:
         """A whole HTML file."""
@@ -84,7 +88,7 @@ class Embedded:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """The picture also stands alone, for a conversion to PDF."""
         picture = {"image/png": self._png} if self._png else {}
-        return {"text/plain": self.text, "text/html": self.html(), **picture}
+        return {"text/plain": f"{self.text}\n{self.note}".strip(), "text/html": self.html(), **picture}
 
     def __repr__(self) -> str:
         return self.text

@@ -1,5 +1,6 @@
 """The user's functions are called in Hadoop's order, and the work grows with the job."""
 
+import queue
 import sys
 from itertools import pairwise
 
@@ -13,20 +14,22 @@ from tests.strategies import configs, inputs
 
 @given(inputs, configs)
 def test_a_mapper_waits_at_its_yield_while_a_spill_is_combined(texts, config):
-    seen = []
+    seen = queue.Queue()  # A queue cannot be copied, so all tasks share it.
 
     def mapper(offset, line):
-        seen.append("read")
+        seen.put("read")
         for word in line.split():
             yield word, 1
-            seen.append("map_output")
+            seen.put("map_output")
 
     def combiner(word, counts):
-        seen.append("combine")
+        seen.put("combine")
         yield word, sum(counts)
 
     trace = simulate(Job(mapper, jobs.total, combiner), texts, config).trace
-    assert seen == [event.kind for event in trace if event.kind in ("read", "map_output", "combine")]
+    assert list(seen.queue) == [
+        event.kind for event in trace if event.kind in ("read", "map_output", "combine")
+    ]
 
 
 @pytest.mark.parametrize("late", [(1, "x"), (1,), (1, [2])])

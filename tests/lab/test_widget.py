@@ -307,7 +307,7 @@ def test_each_example_keeps_its_input_and_settings():
 def test_the_sentence_tells_close_numbers_apart_and_admits_doubt():
     lab = Lab("Mean reading", ["x 51.50731\nx 51.50733\nx 51.50732\n", "x 51.50734\n"])
     assert "“x” is 51.50733, not 51.50732" in says(lab)
-    numbers = iter(range(1000))
+    numbers = (number for number in range(1000))  # A generator cannot be copied, so it runs on.
     lab = Lab(Job(lambda offset, line: [("a", next(numbers))], total, total))
     assert "cannot tell" in says(lab)
     assert lab.run.judgement.why in says(lab)

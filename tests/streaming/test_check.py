@@ -89,7 +89,7 @@ def test_a_script_is_not_started_twice_on_one_input(streaming, monkeypatch):
         start(process, arguments, folder, environment, iter(pieces))
 
     monkeypatch.setattr(processes.Process, "__init__", noting)
-    assert streaming("--check -input fable.txt -mapper cat -reducer 'uniq -c'").status == 0
+    assert streaming("--check -input fable.txt -mapper sort -reducer 'uniq -c'").status == 0
     assert len(set(starts)) == len(starts) > 10
 
 

@@ -27,7 +27,7 @@ SORTED_BY = (
     "-D mapred.text.key.comparator.options="
 )
 SLEEPS = """import os, subprocess
-print(subprocess.Popen(['sleep', '100']).pid, file=open('pid', 'w'), flush=True)
+print(subprocess.Popen(['sleep', '100']).pid, file=open(os.environ['PID_FILE'], 'w'), flush=True)
 os.wait()"""
 
 
@@ -261,7 +261,8 @@ def test_a_script_that_prints_without_end_is_stopped(streaming):
 @pytest.mark.parametrize(
     "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, pytest.param("timeout", marks=pytest.mark.slow)]
 )
-def test_nothing_outlives_a_stop(folder, stop):
+def test_nothing_outlives_a_stop(folder, stop, monkeypatch):
+    monkeypatch.setenv("PID_FILE", str(folder / "pid"))
     (folder / "m.py").write_text(SLEEPS)
     code = "import signal, sys; from simulator.cli import main\n"
     code += "signal.signal(signal.SIGHUP, signal.SIG_DFL)\n"
@@ -353,3 +354,11 @@ def test_the_manuals_recipe_runs_each_kind_of_mrjob_step(streaming, folder):
         source = f"step-{number}"
     lengths = sorted(Counter(map(len, FABLE.split())).items())
     assert (folder / source / "part-00000").read_text() == "".join(f"{k}\t{n}\n" for k, n in lengths)
+
+
+def test_a_script_that_is_named_by_its_full_path_must_be_sent(streaming, folder):
+    job = f"-input fable.txt -output out -mapper '{sys.executable} {folder}/words.py'"
+    refused = streaming(job)
+    assert refused.status == 2 and "other machines will lack it" in refused.err
+    sent = streaming(f"-files words.py {job}")
+    assert sent.status == 0 and "Call it words.py" in sent.err

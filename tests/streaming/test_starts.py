@@ -46,7 +46,7 @@ def test_a_failure_is_remembered_and_a_large_start_is_not():
 
 def test_stop_all_ends_a_script_of_another_thread(tmp_path):
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(simulate, shell("touch began; sleep 100", folder=tmp_path), FABLE)
+        running = pool.submit(simulate, shell(f"touch {tmp_path}/began; sleep 100"), FABLE)
         while not running.done():
             time.sleep(0.02)
             if (tmp_path / "began").exists():

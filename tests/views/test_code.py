@@ -2,6 +2,7 @@
 
 import gzip
 import importlib
+import queue
 import random
 import re
 from base64 import b64decode
@@ -110,34 +111,32 @@ def test_a_function_that_writes_a_file_does_not_write_it_again(tmp_path):
 
 
 def test_a_function_with_one_yield_is_not_run_again():
-    class Calls:
-        made = 0
+    calls = queue.Queue()  # A queue cannot be copied, so all tasks share it.
 
     def mapper(offset, line):
-        Calls.made += 1
+        calls.put(line)
         yield (
             line,
             1,
         )
 
     assert lit(mapper, "x") == [["yield (", "line,", "1,", ")"]]
-    assert Calls.made == 1
+    assert calls.qsize() == 1
 
 
 def test_the_whole_function_is_lit_if_the_line_cannot_be_known():
-    seen = set()
+    numbers = (number for number in range(9))  # A generator cannot be copied.
 
     def listed(offset, line):
         return [(line, 1)]
 
     def does_not_repeat(offset, line):
-        if line in seen:
+        if next(numbers):
             yield "again", 1
-        seen.add(line)
         yield line, 1
 
     assert lit(listed, "x") == [["def listed(offset, line):", "return [(line, 1)]"]]
-    assert [len(lines) for lines in lit(does_not_repeat, "x")] == [5]
+    assert [len(lines) for lines in lit(does_not_repeat, "x")] == [4]
 
 
 def test_a_class_shows_the_method_that_is_running():
@@ -168,7 +167,7 @@ def test_a_class_shows_the_method_that_is_running():
         ("Tally.cleanup", ['yield "lines", self.lines'], []),
         ("Tally.map", ['yield "first", 1'], ["at = 0", "text = 'c'"]),
     ]
-    assert len(Tally.instances) == 2 and not hasattr(Tally.map, "__wrapped__")
+    assert Tally.instances == [] and not hasattr(Tally.map, "__wrapped__")
 
 
 def test_a_partial_a_decorated_function_and_an_object_show_their_source():

@@ -68,6 +68,7 @@ def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) 
     folder = paths.task_folder(sent, scratch) if sent else Path()
     job = job_of(options, properties, folder, config.reducers)
     Runners(job, config, lambda *_: None)  # A missing script is refused here.
+    paths.refuse_unsent(chain(*notes.command_lines(job)), sent)
     _print_notes(chain(notes.on_properties(properties, job), notes.on_scripts(job, folder, bool(sent))))
     if options.check:
         from .check import check

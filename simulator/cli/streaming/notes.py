@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 
 from ...engine.key_fields import KeyFields
@@ -14,6 +15,7 @@ from ...streaming.arguments import REPEATABLE
 from ...usercode.commands import Command
 from ...usercode.processes import first_line, words_of
 from ...wording import amount
+from .paths import of_this_machine
 
 
 def on_options(options: Namespace) -> Iterator[str]:
@@ -58,10 +60,15 @@ def on_properties(properties: p.Properties, job: Job) -> Iterator[str]:
                 yield f"{name} names field {field}, which is not in the key. Add -D {of_map}={field}"
 
 
+def command_lines(job: Job) -> list[list[str]]:
+    parts = job.mapper, job.combiner, job.reducer
+    return [words_of(code.line) for code in parts if isinstance(code, Command)]
+
+
 def on_scripts(job: Job, folder: Path, any_sent: bool) -> Iterator[str]:
-    lines = [
-        words_of(code.line) for code in (job.mapper, job.combiner, job.reducer) if isinstance(code, Command)
-    ]
+    lines = command_lines(job)
+    for path in dict.fromkeys(of_this_machine(chain(*lines))):
+        yield f"A cluster's other machines lack {path}. Call it {path.name} in the command."
     relative = (os.path.normpath(word) for words in lines for word in words if not os.path.isabs(word))
     local = dict.fromkeys(filter(os.path.isfile, relative))
     if local and not any_sent:

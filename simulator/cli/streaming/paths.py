@@ -13,6 +13,9 @@ from pathlib import Path
 
 from ...errors import SimulatorError
 from ...files.saving import check_target
+from ...usercode.processes import first_line
+
+SYSTEM_FOLDERS = "bin", "etc", "usr"
 
 
 def local_path(name: str) -> str:
@@ -60,6 +63,22 @@ def sent_files(options: Namespace) -> dict[str, tuple[Path, bool]]:
         os.path.basename(os.path.abspath(alias or path)): (Path(local_path(path)), is_archive)
         for path, alias, is_archive in reversed(entries)
     }
+
+
+def refuse_unsent(words: Iterable[str], sent: dict[str, tuple[Path, bool]]) -> None:
+    for path in of_this_machine(words):
+        if not any(path.samefile(source) for source, _ in sent.values()):
+            raise SimulatorError(
+                f"The command names {path}, which is not sent, so a cluster's other machines will lack it. "
+                f"Send it with -files {path}, and call it {path.name} in the command."
+            )
+
+
+def of_this_machine(words: Iterable[str]) -> Iterator[Path]:
+    """The scripts and text files that are named by a full path. Every machine has the system's own."""
+    for path in (Path(word) for word in words if os.path.isabs(word) and os.path.isfile(word)):
+        if path.parts[1] not in SYSTEM_FOLDERS and b"\0" not in first_line(path):
+            yield path
 
 
 def _listed(text: str | None) -> list[str]:

@@ -1,7 +1,6 @@
 """Does a job give the same answer when it is run again? If not, no other difference can be explained."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...config import Config
 from ...errors import FunctionError
@@ -11,8 +10,8 @@ from ...run import Run
 from ...trials.judge import REPEATS_OF_A_SMALL_RUN, weigh
 from ...trials.order import Lists
 from ...trials.rounding import Side
-from ...usercode.commands import Command, remembering_starts
-from ...usercode.signatures import METHODS
+from ...usercode.commands import remembering_starts
+from ...usercode.isolation import under
 from .causes import Cause
 from .counterexample import Counterexample
 from .trials import attempt, outcome_of
@@ -42,17 +41,11 @@ def does_not_repeat(
         return Counterexample(job, list(inputs), config, judgement.differences, error, "in another run")
 
     if other_seed and job.is_streaming:
-        if not (case := second_run(with_hash_seed(job, 1))):
+        with under(attempt=1):
+            case = second_run(job)
+        if not case:
             return None
         return Finding("repeats", [Cause.DOES_NOT_REPEAT if second_run(job) else Cause.HASH_SEED], case)
     is_small = sum(len(file.data) for file in files) < SMALL_BYTES and not job.is_streaming
     cases = (second_run(job) for _ in range(REPEATS_OF_A_SMALL_RUN if is_small else 1))
     return next((Finding("repeats", [Cause.DOES_NOT_REPEAT], case) for case in cases if case), None)
-
-
-def with_hash_seed(job: Job, seed: int) -> Job:
-    for role in METHODS:
-        if isinstance(command := getattr(job, role), Command):
-            environment = {"PYTHONHASHSEED": str(seed), **command.environment}
-            job = job.replace(**{role: replace(command, environment=environment)})
-    return job

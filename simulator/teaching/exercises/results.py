@@ -18,7 +18,7 @@ from ...trials.answers import Difference, is_reordered
 from ...trials.judge import Judgement, weigh
 from ...trials.replay import replay
 from ...trials.rounding import Side
-from ..checker.repeats import with_hash_seed
+from ...usercode.isolation import under
 from .hidden_inputs import REORDERED, hidden_runs
 
 Reader = Callable[[list[Pair]], list[Pair]]
@@ -85,7 +85,7 @@ def _shuffling_sets(reducer: Any, random: Random) -> Iterator[None]:
 def _other_orders(run: Run, read: Reader) -> Iterator[list[Difference]]:
     """A script shows a set by printing it in another order. A mapper may build a list in its lines' order."""
     seeds = range(1, SHUFFLES) if run.job.is_streaming else ()
-    rehashed = (simulate(with_hash_seed(run.job, seed), run.inputs, run.config) for seed in seeds)
+    rehashed = (under(attempt=seed)(simulate)(run.job, run.inputs, run.config) for seed in seeds)
     reordered = (other for _, other in takewhile(lambda hidden: hidden[0] == REORDERED, hidden_runs(run)))
     for other in chain(rehashed, reordered):
         yield list(filter(is_only_order, _changes(run, other.output, read)))

@@ -152,7 +152,8 @@ class Puzzle:
                 runners.schema.admit(part, item)  # The mapper's types bind the combiner.
             runner, stream = getattr(runners, role), [KeysAndValues(of_lists(calls), True, own_keys)]
             try:
-                emitted = joined(runner.run(stream, Place("the puzzle")), runner.by_key)
+                with runners.isolation.task("reduce", 0):
+                    emitted = joined(runner.run(stream, Place("the puzzle")), runner.by_key)
             except FunctionError as error:
                 return error
         return list(zip(emitted.keys, emitted.values))

@@ -42,6 +42,7 @@ def embed(run: Run, board: Storyboard, name: str = "") -> Embedded:
         text=repr(run),
         fallback=paragraph(f"{said} {HOW_TO_PLAY}"),
         picture=board.still,
+        note=run.note,
     )
 
 

@@ -1,0 +1,57 @@
+"""Does a task need what another task left behind?
+
+On a cluster, tasks share no variables and no files. A job that counts on them is right only as one program.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..config import Config
+from ..errors import FunctionError
+from ..files.inputs import InputFile
+from ..job import Job, Pair
+from ..simulation import simulate
+from ..usercode.isolation import Changes, File, TaskId, under
+from .replay import Outcome, agree
+
+
+class LeftBehind(NamedTuple):
+    name: str
+    is_file: bool
+    writers: list[TaskId]
+    """The tasks that change it."""
+    alone: Outcome
+    as_one_program: list[Pair]
+
+
+def left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBehind | None:
+    """A variable or file that one task changes, and that decides the answer of a task which only reads it.
+
+    So a cache is lawful, since it decides nothing. So is state that each task builds for itself.
+    """
+
+    def attempt(inputs: Sequence[InputFile], config: Config, **conditions: Any) -> Outcome:
+        try:
+            with under(**conditions):
+                return simulate(job, inputs, config, trace=False).output
+        except FunctionError as error:
+            return error
+
+    changes: Changes = {}
+    alone = attempt(files, config, changes=changes)
+    if not changes:
+        return None
+    shared = attempt(files, config, one_program=True)
+    if isinstance(shared, FunctionError) or agree(alone, shared):
+        return None
+    # A mapper that emits its tally at the end, and found nothing to add, would only emit another's again.
+    one_file = replace(
+        files[0], data=b"".join(file.data.removesuffix(b"\n") + b"\n" for file in files if file.data)
+    )
+    if agree(alone, attempt([one_file], Config(reducers=config.reducers, api=config.api), one_program=True)):
+        return None
+    for left, writers in changes.items():
+        if not agree(attempt(files, config, one_program=True, withheld={left: writers}), shared):
+            return LeftBehind(left.name, isinstance(left, File), writers, alone, shared)
+    return None
