@@ -91,7 +91,7 @@ def test_what_cannot_change_the_result_is_accepted(streaming, more):
         ("-output fable.txt/out", "where you may write"),
         ("--html words.py", "not an .html file"),
         ("--html fable.txt", "is an input"),
-        ("--html nowhere/run.html", "folder that exists"),
+        ("--html nowhere/run.html", "its folder does not exist"),
     ],
 )
 def test_what_is_not_modelled_or_not_there_is_refused_by_name(streaming, more, words):

@@ -197,8 +197,8 @@ def test_a_reducer_that_stops_in_the_usual_order_is_a_finding_and_no_error():
 
 
 def test_a_job_that_does_not_repeat_is_judged_no_further():
-    chance = random.Random(0)
-    job = Job(lambda offset, line: [(word, chance.random()) for word in line.split()], first)
+    random.seed(0)
+    job = Job(lambda offset, line: [(word, random.random()) for word in line.split()], first)
     assert [finding.aspect for finding in check_job(job, FABLE).findings] == ["repeats"]
     assert "Nothing else could be judged" in repr(check_job(job, FABLE, allow=["repeats"]))
 

@@ -100,7 +100,7 @@ def test_a_reducer_that_needs_the_combiner_is_broken_by_skipping_it():
 
 
 def test_a_reducer_that_does_not_repeat_itself_gives_no_verdict():
-    calls = itertools.count()
+    calls = (number for number in itertools.count())  # A generator cannot be copied, so it runs on.
     puzzle = Puzzle(Job(sales, of(lambda _: next(calls)), total), lines(1, 2))
     assert after(puzzle, [0, 1]).ending.outcome == "cannot tell"
 
