@@ -97,6 +97,11 @@ _CHOICES = {
         "Stripes, always": "The mapper emits as many stripes as pairs. What makes them fewer?",
         "Stripes, but only with a combiner": Right("Their keys repeat more, so the combiner joins more."),
     },
+    "titles in a dict": {
+        '("Anthem", 2)': "That is the answer when both functions run in one program, with one dict.",
+        '("unknown", 2)': Right("The reduce task has its own copy of the dict, and nothing has filled it."),
+        "An error": "The dict exists in every task, and get does not fail on a key that is missing.",
+    },
     "local top": {
         "Yes": "A map task knows only its own counts. What if one letter comes second in every task?",
         "No": Right("A letter can come second in every task, and first overall."),

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..config import Config
 from ..errors import FunctionError
 from ..files.inputs import InputFile
-from ..job import Job, Pair
+from ..job import Job, Pair, variables_of
 from ..simulation import simulate
 from ..usercode.isolation import Changes, File, TaskId, under
 from .replay import Outcome, agree
@@ -30,7 +30,10 @@ def left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBeh
 
     So a cache is lawful, since it decides nothing. So is state that each task builds for itself.
     """
+    return variables_of(job).during(lambda: _left_behind(job, files, config))
 
+
+def _left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBehind | None:
     def attempt(inputs: Sequence[InputFile], config: Config, **conditions: Any) -> Outcome:
         try:
             with under(**conditions):

@@ -11,6 +11,7 @@ for name in sys.argv[1:] or [
     "views",
     "readers",
     "checker",
+    "tasks",
     "player",
     "lab",
     "marking",
