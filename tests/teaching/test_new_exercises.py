@@ -25,6 +25,8 @@ class Set(NamedTuple):
     inputs: object
     right: list
     wrong: list
+    hidden: tuple = ()
+    """For the mistakes that only a repeated value shows."""
 
 
 def of(summary):
@@ -71,6 +73,7 @@ def ratings():
         "up 5\nup 3\nup 5\nup 4\nup 5\njaws 2\njaws 4\njaws 4\nheat 1\n",
         [Job(sales, of(histogram)), Job(sales, of(statistics.mode))],
         [Job(sales, of(how)) for how in (max, statistics.median_high, longest_run)],
+        ["up 1\nup 4\nup 4\nup 1\nup 5\nup 1\nup 3\n"],
     )
 
 
@@ -102,7 +105,7 @@ def csv_with_a_header():
 
     return Set(
         Job(reference, total),
-        'name,city,amount\nAda,Oslo,30\n"Turing, Alan",Rome,12\nGrace,Oslo,5\nEdsger,Rome,7\nJo,Lima,9\n',
+        'name,city,amount\nAda,Oslo,30\n"Turing, Alan",Rome,12\nGrace,Oslo,5\nEdsger,Rome,12\nJo,Lima,9\n',
         [Job(by_content, total), Job(by_failure, total, total)],
         [
             Job(SkipsItsFirstLine, total),
@@ -128,7 +131,7 @@ def join():
 
     return Set(
         job(lambda names, amounts: [(names[-1] if names else "unknown", sum(amounts))]),
-        ["1,Ada\n2,Alan\n3,Grace\n", "1,tea,30\n2,jam,12\n1,pen,5\n3,tea,8\n1,jam,2\n"],
+        ["1,Ada\n2,Alan\n3,Grace\n", "1,tea,30\n2,jam,12\n1,pen,5\n3,tea,8\n1,jam,5\n"],
         [
             job(lambda names, amounts: [(name, sum(amounts)) for name in names]),
             job(lambda names, amounts: [(*names, sum(amounts))] if amounts else []),
@@ -136,7 +139,7 @@ def join():
         [
             Job(tagged, name_first),
             job(lambda names, amounts: [(names[0], sum(set(amounts)))]),
-            job(lambda names, amounts: [(names[0], {"Ada": 37, "Alan": 12, "Grace": 8}[names[0]])]),
+            job(lambda names, amounts: [(names[0], {"Ada": 40, "Alan": 12, "Grace": 8}[names[0]])]),
         ],
     )
 
@@ -150,7 +153,7 @@ def top_three():
 
     return Set(
         Job(sales, of(best)),
-        "ada 7\nada 90\nada 15\nada 40\nalan 3\nalan 8\n",
+        "ada 7\nada 90\nada 15\nada 40\nalan 3\nalan 8\nalan 8\n",
         [Job(sales, of(lambda v: tuple(heapq.nlargest(3, v)))), Job(sales, of(best), keep(best))],
         [
             Job(sales, of(lambda values: sorted(values)[-3:])),
@@ -167,7 +170,7 @@ def inverted_index():
 
     return Set(
         Job(postings, of(set)),
-        "p1 red fish\np2 blue fish swim\np3 red sky\n",
+        "p1 red fish\np2 blue fish swim fish\np3 red sky\np4 red\n",
         [Job(postings, of(lambda v: sorted(set(v)))), Job(postings, of(lambda v: [*dict.fromkeys(v)]))],
         [Job(postings, of(how)) for how in (list, lambda v: set(v[:2]), lambda v: {*v, "p1"})],
     )
@@ -199,7 +202,7 @@ def median_of_floats():
 
     return Set(
         Job(prices, of(statistics.median)),
-        "oslo 4.1\noslo 7.3\noslo -0.7\nrome 18.2\n",
+        "oslo 4.1\noslo 7.3\noslo -0.7\noslo 7.3\nrome 18.2\n",
         [
             Job(prices, of(middle)),
             Job(prices, of(lambda v: sum(sorted(v * 2)[len(v) - 1 : len(v) + 1]) * 0.5)),
@@ -248,7 +251,7 @@ def words_seen_twice():
     right = job(lambda times: times >= 2)
     return Set(
         right,
-        "to be or not to be\nthat is it\n",
+        "to be or not to be\nthat is it\nto do\n",
         [job(lambda times: times != 1), Job(Counts, right.reducer)],
         [job(lambda times: times == 2), right.replace(combiner=right.reducer), right.replace(combiner=None)],
     )
@@ -260,7 +263,7 @@ SETS += [median_of_floats, commonest_word, words_seen_twice]
 
 @cache
 def exercise_of(made):
-    return Exercise(*made()[:2])
+    return Exercise(*made()[:2], hidden=made().hidden)
 
 
 @pytest.mark.parametrize("number", range(2))
@@ -405,7 +408,7 @@ def test_a_mean_by_scripts_under_a_header(status, old, new, tmp_path):
         (tmp_path / name).write_text(code)
         return Job(Command("awk '$1 != \"city\"'"), Command(f'"{sys.executable}" -S {name}', folder=tmp_path))
 
-    exercise = Exercise(job("right.py", MEAN_SCRIPT), "city\tn\noslo\t4\noslo\t8\nrome\t18\n")
+    exercise = Exercise(job("right.py", MEAN_SCRIPT), "city\tn\noslo\t4\noslo\t8\noslo\t8\nrome\t18\n")
     assert old in MEAN_SCRIPT
     assert exercise.check(job("answer.py", MEAN_SCRIPT.replace(old, new))).status == status
 

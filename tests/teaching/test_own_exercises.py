@@ -40,7 +40,7 @@ def test_feedback_is_an_assertion():
     exercise = Exercise(MEAN, WEATHER, hints=["Carry the count."])
     assert exercise.check(MEAN)
     feedback = exercise.check(MEAN.replace(reducer=count))
-    with pytest.raises(AssertionError, match=r"(?s)“oslo” gives 2, but should give 6\.0.*Carry the count"):
+    with pytest.raises(AssertionError, match=r"(?s)“oslo” gives 1, but should give 6\.0.*Carry the count"):
         assert feedback, feedback
     assert exercise.check(...).status == "blank"
     assert "could not read" in exercise.check(mean).message
@@ -51,7 +51,8 @@ def test_feedback_is_an_assertion():
     [
         ({"combiner": None}, "needs a combiner"),
         ({"combiner": lambda key, pairs: [(key, pair) for pair in pairs]}, "saves nothing"),
-        ({"combiner": of(lambda pairs: (sum(s for s, _ in pairs), len(pairs)))}, "no combiner, but"),
+        ({"combiner": of(lambda pairs: (sum(s for s, _ in pairs), len(pairs)))}, "its own output"),
+        ({"combiner": of(lambda pairs: pairs[0])}, "no combiner, but not with it. On the example"),
         ({"reducer": lambda key, _: [(key, {"oslo": 6.0, "rome": 18.5}.get(key, 0))]}, "hidden input"),
     ],
 )
@@ -141,7 +142,7 @@ def test_a_small_threshold_on_a_count_is_tried(least):
 
 
 def test_a_tie_may_be_broken_either_way():
-    exercise = Exercise(Job(sales, of(lambda v: Counter(v).most_common(1)[0][0])), "a 1\na 2\na 2\nb 5\n")
+    exercise = Exercise(Job(sales, of(lambda v: Counter(v).most_common(1)[0][0])), "a 1\na 2\na 1\nb 5\n")
     assert exercise.check(Job(sales, of(lambda values: max(sorted(set(values)), key=values.count))))
     assert not exercise.check(Job(sales, largest))
 
@@ -161,7 +162,9 @@ def test_another_way_to_calculate_passes():
     assert Exercise(Job(prices, of(statistics.pvariance)), WEATHER).check(Job(prices, of(variance)))
 
 
-@pytest.mark.parametrize("text", ["a 4\na 7\nb 18\nb 21\n", "a 4.1\na 7.3\nb 18.2\nb 21.7\n"])
+@pytest.mark.parametrize(
+    "text", ["a 4\na 7\na 9\nb 2018\nb 2021\nb 2019\n", "a 4.1\na 7.3\na 9.0\nb 18.2\nb 21.7\n"]
+)
 def test_a_variance_from_sums_passes_though_digits_cancel(text):
     def moments(offset, line):
         key, number = line.split()
@@ -199,7 +202,8 @@ def test_order_does_not_count_in_a_set_beside_its_size():
 
 def test_a_reducers_bug_is_not_laid_on_the_combiner():
     exercise = Exercise(Job(sales, largest, largest), "a 9\na 3\nb 4\n")
-    assert "combiner" not in exercise.check(Job(sales, of(min), of(max))).message
+    said = exercise.check(Job(sales, of(min), of(max))).message
+    assert "also run without it. On the example, “a” gives 3, but should give 9." in said
 
 
 def test_a_mapper_is_quoted_by_key():
@@ -297,7 +301,7 @@ def test_a_join_keeps_its_tags_and_one_customer_for_each_key():
             if tag == "C"
         ]
 
-    exercise = Exercise(Job(tagged, last_name), "C,1,Ada\nC,2,Alan\nO,1,30\nO,2,12\nO,1,5\n")
+    exercise = Exercise(Job(tagged, last_name), "C,1,Ada\nC,2,Alan\nO,1,30\nO,2,12\nO,1,5\nO,1,5\n")
     assert exercise.check(Job(tagged, each_name(list)))
     assert not exercise.check(Job(tagged, each_name(set)))
 
@@ -327,7 +331,7 @@ def test_a_faulty_reference_is_refused(job, says):
     st.lists(st.tuples(st.sampled_from(["a", "New York", "u17", "7", "é"]), st.integers(1, 99)), min_size=1)
 )
 def test_the_reference_passes_and_its_answers_in_a_dict_do_not(rows):
-    text, job = "".join(f"{key}\t{value}\n" for key, value in rows), Job(sales, total)
+    text, job = "".join(f"{key}\t{value}\n" for key, value in [*rows, rows[0]]), Job(sales, total)
     answers, exercise = dict(simulate(job, text).output), Exercise(job, text)
     assert exercise.check(job)
     assert not exercise.check(Job(sales, lambda key, values: [(key, answers.get(key, sum(values)))]))

@@ -19,7 +19,7 @@ def is_unfinished(answer: Any) -> bool:
             answer = compile(answer, "script", "exec")
     if isinstance(answer, Job) or inspect.isclass(answer):
         answer = tuple(vars(answer).values())
-    if isinstance(answer, tuple):
+    if isinstance(answer, tuple | list):
         return any(map(is_unfinished, answer))
     if inspect.iscode(code := getattr(answer, "__code__", answer)):
         return _has_gap(code) or _is_stub(code)

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ... import counters as c
+from ...chain import steps_of
 from ...config import Config
 from ...engine.ring import METADATA_BYTES
 from ...errors import SimulatorError
@@ -18,6 +19,7 @@ from ...job import Job, Pair, Reducer
 from ...simulation import simulate
 from ...trace.events import MergePass
 from ...trials.judge import side_of, weigh
+from ...trials.reference import Reference
 from ...trials.replay import quietly
 from ...usercode.commands import Command
 from ...views.difference import describe
@@ -27,7 +29,6 @@ from ..feedback import Feedback, Mistake
 from ..material import BOOK, book_words
 from . import later_lessons, map_task
 from .exercise import Exercise, feedback_on
-from .results import compared
 
 TINY = Config(buffer_bytes=192)
 # Feedback quotes an exercise's example, so each is made of lines that its lesson shows.
@@ -311,10 +312,10 @@ def largest_sale_script(script: Any) -> str:
 def _slip_in_script(job: Job) -> str:
     """One of two common mistakes, if a run shows it."""
     with suppress(SimulatorError), quietly():
-        run, by_text = (simulate(one, HARD_AMOUNTS) for one in (job, Job(_sale_as_text, largest)))
+        run = simulate(job, HARD_AMOUNTS)
         if run.output and not any(value for _, value in run.output):
             return 'It prints no tab, so Hadoop takes each whole line for the key. Print with sep="\\t".'
-        if compared(run, by_text).outcome == "same":
+        if not Reference(steps_of(Job(_sale_as_text, largest)), run.inputs).differences(run):
             return 'It compares the amounts as text, where "9" is larger than "10". Turn each into an int.'
     return ""
 

@@ -1,0 +1,136 @@
+"""Inputs made by leaving out some of an instructor's lines. No line is made up, repeated or moved.
+
+Such an input must raise no question that the instructor's own does not, since nobody told the students
+the answer: it has no new sort of group, and no new tie.
+"""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import count, groupby, islice
+from random import Random
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from ..chain import Step
+from ..counters import MAP_OUTPUT_RECORDS, MATERIALIZED_BYTES
+from ..errors import SimulatorError
+from ..files.inputs import InputFile
+from ..files.parts import as_text
+from ..job import Pair, Reducer
+from ..run import Run
+from .reference import NUMBER, WORD, Reference, run_steps, without_combiners
+from .sample import MOST_HEADER_LINES, spread
+
+Line = tuple[int, bytes]
+"""The number of its file, and its text."""
+
+MOST_TRIES, FEW_LINES = 60, 12
+MEASURED_LINES, COPIES = 30, 16
+"""With so many copies of each line, a job that keeps a key's ten best values has stopped growing."""
+ALPHABETS = [ascii_lowercase, ascii_uppercase], [digits]
+
+
+class Given:
+    """An input of the instructor's. First lines that emit nothing are a header, and stay where they are."""
+
+    def __init__(self, reference: Reference) -> None:
+        self.reference, self._headers, self.lines = reference, list[bytes](), list[Line]()
+        for number, file in enumerate(reference.files):
+            lines = [line + b"\n" for line in file.data.removeprefix(BOM_UTF8).splitlines()]
+            starts = (replace(file, data=b"".join(lines[: at + 1])) for at in range(MOST_HEADER_LINES))
+            first = next((at for at, start in enumerate(starts) if self._sorts([start])), MOST_HEADER_LINES)
+            self._headers.append(b"".join(lines[:first]))
+            self.lines += ((number, line) for line in lines[first:])
+
+    def with_lines_left_out(self) -> Iterator[Reference]:
+        lines, random = self.lines, Random(0)
+        sizes = (1 + (turn + 1) % min(len(lines), FEW_LINES) for turn in count()) if lines else ()
+        some = ([lines[at] for at in sorted(random.sample(range(len(lines)), size))] for size in sizes)
+        choices = lines[:-1], lines[1:], lines[::2], lines[1::2], *islice(some, MOST_TRIES)
+        for chosen in dict.fromkeys(map(tuple, choices)):
+            if len(chosen) < len(lines) and (made := self._reference_on(chosen)):
+                yield made
+
+    def fewest_lines(self, fails: Callable[[Reference], object], enough: float) -> Reference:
+        """A part of the input on which a job still fails. It stops at `enough` lines."""
+        smallest, lines, step = self.reference, self.lines, len(self.lines)
+        while step := step // 2:
+            for at in reversed(range(0, len(lines), step)):
+                fewer = lines[:at] + lines[at + step :]
+                if len(lines) > enough and (made := self._reference_on(fewer)) and fails(made):
+                    smallest, lines = made, fewer
+        return smallest
+
+    def has_new_tie(self, made: Reference) -> bool:
+        """Whether the reference chooses by spelling here, as `max((count, word))` does in a tie."""
+        return any(_minds(made, spelling) and not _minds(self.reference, spelling) for spelling in ALPHABETS)
+
+    def saves(self, steps: Sequence[Step]) -> bool:
+        """Whether the bytes that are shuffled grow by less than half, when each line comes twice as often."""
+        lines = spread(self.lines, MEASURED_LINES)
+        runs = (_shuffled(steps, self._files([*lines] * times), _nothing) for times in (COPIES, 2 * COPIES))
+        once, twice = (run.counters for run in runs)
+        return once[MAP_OUTPUT_RECORDS] > 0 and twice[MATERIALIZED_BYTES] < 1.5 * once[MATERIALIZED_BYTES]
+
+    def _reference_on(self, lines: Sequence[Line]) -> Reference | None:
+        with suppress(SimulatorError):
+            if lines and self._sorts(files := self._files(lines)) <= self._own_sorts:
+                made = self.reference.on(files)
+                return made if made.run.output else None
+        return None
+
+    def _files(self, lines: Sequence[Line]) -> list[InputFile]:
+        files, headers = self.reference.files, self._headers
+        return [
+            replace(files[number], data=headers[number] + b"".join(text for _, text in own))
+            for number, own in groupby(sorted(lines, key=lambda line: line[0]), key=lambda line: line[0])
+        ]
+
+    @cached_property
+    def _own_sorts(self) -> set[object]:
+        return self._sorts(self.reference.files)
+
+    def _sorts(self, files: Sequence[InputFile]) -> set[object]:
+        """For each group, whether its values are words, numbers or both. An order with no customer is new."""
+
+        def sort(value: object) -> tuple[bool, ...]:
+            are_numbers = (bool(NUMBER.fullmatch(word)) for word in WORD.findall(as_text(value)))
+            return tuple(is_number for is_number, _ in groupby(are_numbers))
+
+        def reducer(key: object, values: list[object]) -> Iterator[Pair]:
+            yield 0, frozenset(map(sort, values))
+
+        with suppress(SimulatorError):
+            run = _shuffled(without_combiners(self.reference.steps), files, reducer)
+            return {sorts if run.config.reducers else () for _, sorts in run.output}
+        return set()
+
+
+def _shuffled(steps: Sequence[Step], files: Sequence[InputFile], reducer: Reducer) -> Run:
+    """The run up to the first shuffle, with this reducer after it."""
+    last = next((at for at, step in enumerate(steps) if step.config.reducers), 0)
+    job, config = steps[last]
+    return run_steps([*steps[:last], Step(job.replace(reducer=reducer), config)], files)
+
+
+def _nothing(key: object, values: list[object]) -> list[Pair]:
+    return []
+
+
+def _minds(reference: Reference, alphabets: list[str]) -> bool:
+    """Whether the results change when the input is spelled backwards through the alphabet: z for a."""
+    letters, twins = "".join(alphabets), "".join(alphabet[::-1] for alphabet in alphabets)
+    mirror = bytes.maketrans(letters.encode(), twins.encode())
+    alike = str.maketrans(letters, "".join(map(min, letters, twins)))
+
+    def results(run: Run) -> list[str]:
+        texts = [re.sub(r"\d+\.\d+", "", as_text(pair)).translate(alike) for pair in run.output]
+        return texts if reference.ordered else sorted(texts)
+
+    with suppress(SimulatorError):
+        mirrored = reference.on([replace(file, data=file.data.translate(mirror)) for file in reference.files])
+        return results(mirrored.run) != results(reference.run)
+    return True
