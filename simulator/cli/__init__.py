@@ -11,6 +11,7 @@ COMMANDS = {
     "streaming": ("cli.streaming", "Run Hadoop Streaming scripts, with the arguments of `mapred streaming`."),
     "lessons": ("cli.lessons", "Copy the lessons to a folder, and open them in JupyterLab."),
     "site": ("cli.site", "Build the course and its manual as a static site."),
+    "grade": ("cli.grade", "Mark the code that a class has handed in."),
     "homework": ("teaching.homework.answer_key", "Write the homework's answer key and sheets for a class."),
     "marks": ("teaching.homework.marks", "Mark a spreadsheet of homework answers."),
 }
