@@ -104,7 +104,8 @@ class Given:
             yield 0, frozenset(map(sort, values))
 
         with suppress(SimulatorError):
-            run = _shuffled(without_combiners(self.reference.steps), files, reducer)
+            steps = without_combiners(self.reference.steps)
+            run = self.reference.variables.during(lambda: _shuffled(steps, files, reducer))
             return {sorts if run.config.reducers else () for _, sorts in run.output}
         return set()
 

@@ -10,8 +10,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from random import Random
@@ -24,7 +23,8 @@ from ..files.parts import as_text
 from ..job import Pair
 from ..run import Run
 from ..simulation import simulate
-from ..usercode.commands import Command
+from ..usercode.isolation import under
+from ..usercode.variables import Variables
 from .answers import Difference, differences, gaps, is_reordered
 from .forms import Form, form, unordered
 from .replay import replay
@@ -49,22 +49,30 @@ def without_combiners(steps: Sequence[Step]) -> list[Step]:
     return [Step(job.replace(combiner=None), config) for job, config in steps]
 
 
+@dataclass(eq=False)
 class Reference:
-    """With `ordered`, the order of the results counts. In a chain, only the last step's ties are seen."""
+    """In a chain, only the last step's ties and rounding are seen."""
 
-    def __init__(self, steps: Sequence[Step], files: Sequence[InputFile], ordered: bool = False) -> None:
-        self.steps, self.files, self.ordered = steps, files, ordered
-        self.run = run_steps(without_combiners(steps), files)
+    steps: Sequence[Step]
+    files: Sequence[InputFile]
+    variables: Variables
+    """As they were when the exercise was made, since a student's cell may use the same names."""
+    ordered: bool = False
+
+    def __post_init__(self) -> None:
+        self.run = self.variables.during(lambda: run_steps(without_combiners(self.steps), self.files))
 
     def on(self, files: Sequence[InputFile]) -> Reference:
-        return Reference(self.steps, files, self.ordered)
+        return replace(self, files=files)
 
     def differences(self, run: Run, by_place: bool = False) -> list[Difference]:
         """Empty if the run's results are right. Otherwise the first one is sure to be wrong.
 
         With `by_place`, each result is compared with the one in the same place, and the keys are 1, 2, 3...
         """
+        return self.variables.during(lambda: self._differences(run, by_place))
 
+    def _differences(self, run: Run, by_place: bool) -> list[Difference]:
         def read(pairs: list[Pair]) -> list[Pair]:
             pairs = _as_printed(pairs) if run.job.is_streaming or self.run.job.is_streaming else pairs
             return list(enumerate(pairs, 1)) if by_place else pairs
@@ -125,9 +133,9 @@ class Reference:
             split_bytes = 1 + sum(len(file.data) for file in self.run.inputs) // MOST_SPLITS
             records = self._mapped(Config(reducers=0, split_bytes=split_bytes))
         shuffled = [Random(seed).sample(records, len(records)) for seed in range(SHUFFLES)]
-        for seed, order in enumerate([records[::-1], *shuffled]):
-            with _shuffling_sets(self.run.job.reducer, Random(seed)):
-                outputs += self._reduced(order, seed)
+        for seed, order in enumerate([records[::-1], *shuffled], 1):
+            with under(attempt=seed, stand_ins={"set": _shuffled_set(Random(seed))}):
+                outputs += self._reduced(order)
         return outputs
 
     def _favouring(self, result: object) -> Iterator[list[Pair]]:
@@ -140,30 +148,20 @@ class Reference:
         for backwards in False, True:
             yield from self._reduced(sorted(self._records, key=place, reverse=backwards))
 
-    def _reduced(self, records: list[Pair], seed: int = 0) -> Iterator[list[Pair]]:
+    def _reduced(self, records: list[Pair]) -> Iterator[list[Pair]]:
         """The results for these records, unless the job fails on them."""
-        job = self.run.job
-        if isinstance(job.reducer, Command):
-            job = job.replace(reducer=replace(job.reducer, environment={"PYTHONHASHSEED": str(seed)}))
-        if isinstance(output := replay(job, [records], self.run.config), list):
+        if isinstance(output := replay(self.run.job, [records], self.run.config), list):
             yield output
 
 
-@contextmanager
-def _shuffling_sets(reducer: Any, random: Random) -> Iterator[None]:
+def _shuffled_set(random: Random) -> type:
     """Another Python would go through `set(values)` in another order, and so may break a tie otherwise."""
 
     class Shuffled(set[Any]):
         def __iter__(self) -> Iterator[Any]:
             return iter(random.sample(sorted(super().__iter__(), key=repr), len(self)))
 
-    variables = getattr(getattr(reducer, "reduce", reducer), "__globals__", {})
-    variables.setdefault("set", Shuffled)
-    try:
-        yield
-    finally:
-        if variables["set"] is Shuffled:
-            del variables["set"]
+    return Shuffled
 
 
 def _is_tie(difference: Difference, others: Iterable[Results]) -> bool:

@@ -5,6 +5,7 @@ import random
 import statistics
 from collections import Counter
 from datetime import date
+from queue import Queue
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -67,11 +68,11 @@ def test_no_combiner_is_needed_where_the_reference_has_none():
 
 
 def test_neither_feedback_nor_prints_show_a_hidden_input(capsys):
-    seen = set()
+    seen = Queue()  # Tasks share what cannot be copied.
 
     def mapper(offset, line):
         print(line)
-        seen.update(line.split())
+        seen.put(line)
         item, amount = line.split()
         if int(amount) < 0:
             raise ValueError(line)
@@ -80,7 +81,7 @@ def test_neither_feedback_nor_prints_show_a_hidden_input(capsys):
     text = "tea 3\ntea 9\njam 4\n"
     feedback = Exercise(Job(sales, largest), text, hidden=["bun -8\n"]).check(Job(mapper, largest))
     assert feedback.message.endswith("hidden input with other lines, the mapper fails with ValueError.")
-    assert "bun" in seen and capsys.readouterr().out == text
+    assert "bun -8" in seen.queue and capsys.readouterr().out == text
 
 
 @pytest.mark.parametrize("form", [lambda path: [path], lambda path: path, lambda path: [[path, "b 1\n"]]])
@@ -98,15 +99,15 @@ def test_a_hidden_input_that_the_reference_fails_on_is_the_instructors_to_fix():
 @settings(max_examples=10, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(-9, 9)), min_size=1, max_size=6))
 def test_a_job_is_given_no_line_but_the_instructors(rows):
-    seen = set()
+    seen = Queue()  # Tasks share what cannot be copied.
 
     def mapper(offset, line):
-        seen.add(line)
+        seen.put(line)
         return sales(offset, line)
 
     lines = [f"{key} {value}" for key, value in rows]
     assert Exercise(Job(sales, total), "\n".join(lines) + "\n", hidden=["d 77\n"]).check(Job(mapper, total))
-    assert seen == {*lines, "d 77"}
+    assert set(seen.queue) == {*lines, "d 77"}
 
 
 def test_what_the_reference_refuses_is_not_tried():

@@ -11,6 +11,7 @@ from ...chain import Configs, Jobs, Step, steps_of
 from ...config import Config
 from ...errors import SimulatorError
 from ...files.inputs import Inputs, load
+from ...job import variables_of
 from ...trials.hidden_inputs import Given
 from ...trials.reference import Reference, run_steps
 from ...trials.replay import quietly
@@ -62,9 +63,10 @@ class Exercise:
         # The reference runs again later, when the current folder may be another.
         steps = steps_of(reference_job, config)
         steps = with_commands(steps, lambda it: replace(it, folder=Path(it.folder).expanduser().absolute()))
+        variables = variables_of(*(step.job for step in steps))
         each = [inputs, *(hidden if isinstance(hidden, list | tuple) else [hidden])]
         with quietly(), remembering_starts():
-            given = [_vouched_for(Reference(steps, load(one, encoding), ordered)) for one in each]
+            given = [_vouched_for(Reference(steps, load(one, encoding), variables, ordered)) for one in each]
         if not given[0].reference.run.output:
             raise SimulatorError("The reference job has no results for this input. Give it other lines.")
         self.marker: Marker = Marker(given, seconds)

@@ -15,7 +15,7 @@ from ...chain import steps_of
 from ...config import Config
 from ...engine.ring import METADATA_BYTES
 from ...errors import SimulatorError
-from ...job import Job, Pair, Reducer
+from ...job import Job, Pair, Reducer, variables_of
 from ...simulation import simulate
 from ...trace.events import MergePass
 from ...trials.judge import side_of, weigh
@@ -315,7 +315,7 @@ def _slip_in_script(job: Job) -> str:
         run = simulate(job, HARD_AMOUNTS)
         if run.output and not any(value for _, value in run.output):
             return 'It prints no tab, so Hadoop takes each whole line for the key. Print with sep="\\t".'
-        if not Reference(steps_of(Job(_sale_as_text, largest)), run.inputs).differences(run):
+        if not Reference(steps_of(Job(_sale_as_text, largest)), run.inputs, variables_of()).differences(run):
             return 'It compares the amounts as text, where "9" is larger than "10". Turn each into an int.'
     return ""
 

@@ -1,7 +1,7 @@
 """The criteria that a student's job is tried on, one after the other."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice, repeat, zip_longest
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...chain import Step
 from ...errors import SimulatorError
-from ...job import Job
+from ...job import Job, variables_of
 from ...trials.hidden_inputs import Given
 from ...trials.reference import Reference, without_combiners
 from ...trials.replay import quietly
@@ -39,12 +39,14 @@ class Marker:
     """What all students' answers are compared with. `given` holds the example, and then the hidden inputs."""
 
     def __init__(self, given: Sequence[Given], seconds: float) -> None:
-        self.given, self.seconds, self.steps = given, seconds, given[0].reference.steps
+        self.given, self.seconds = given, seconds
+        self.steps, self._variables = given[0].reference.steps, given[0].reference.variables
 
     @cached_property
     def criteria(self) -> list[str]:
+        shuffles = any(step.config.reducers for step in self.steps)
         with quietly():
-            saves = any(step.config.reducers for step in self.steps) and self.given[0].saves(self.steps)
+            saves = shuffles and self._variables.during(lambda: self.given[0].saves(self.steps))
         return [EXAMPLE, HIDDEN, SAFE, SAVES] if saves else [EXAMPLE, HIDDEN, SAFE]
 
     @cached_property
@@ -62,33 +64,34 @@ class Marker:
     def hidden_inputs(self, steps: Steps) -> list[tuple[Given, Reference]]:
         return [*((given, given.reference) for given in self.given[1:]), *self.made[: _most_made(steps)]]
 
+    def own_faults(self, given: Given) -> list[str]:
+        """The aspects in which the reference is not safe itself, as when it leaves a tie to chance."""
+        return [finding.aspect for finding in self._variables.during(lambda: _findings(self.steps, given))]
+
     def faults(self, steps: Steps, enough_lines: float = SHOWN_LINES) -> Iterator[tuple[str, Fault | None]]:
         """Each criterion that is tried, and its fault. An input that is shown is cut to `enough_lines`."""
         silence = self.seconds + 1  # For a script too, the limit on the whole run comes first.
         steps = with_commands(steps, lambda command: replace(command, seconds=silence))
-        answer = _Answer(self, steps, enough_lines)
-        # This run alone shows what the job prints, which in others would give the hidden inputs away.
-        yield EXAMPLE, (on_example := self._in_time("On the example", answer.on_the_example))
+        answer, variables = _Answer(self, steps, enough_lines), variables_of(*(step.job for step in steps))
+
+        def tried(when: str, find: Callable[[], Fault | None], is_seen: bool = False) -> Fault | None:
+            try:  # What the job prints would give the hidden inputs away.
+                with nullcontext() if is_seen else quietly():
+                    return variables.during(find)
+            except OutOfTime as stopped:
+                problem = f"the {stopped.role} was stopped at the time limit of {self.seconds:g} s."
+                return Fault(f"{when}, {problem} Look for an endless loop.", stops=True)
+
+        yield EXAMPLE, (on_example := tried("On the example", answer.on_the_example, is_seen=True))
         if on_example and on_example.stops:
             return
-        yield HIDDEN, (on_hidden := self._unseen("On a hidden input", answer.on_hidden_inputs))
+        yield HIDDEN, (on_hidden := tried("On a hidden input", answer.on_hidden_inputs))
         if on_example:
             return
         passed = self.given[:1] if on_hidden else self.given  # One mistake costs one point.
-        yield SAFE, self._unseen("When it is run as a cluster may", partial(answer.on_a_cluster, passed))
+        yield SAFE, tried("When it is run as a cluster may", partial(answer.on_a_cluster, passed))
         if SAVES in self.criteria:
-            yield SAVES, self._unseen("When its saving is measured", answer.on_saving)
-
-    def _unseen(self, when: str, find: Callable[[], Fault | None]) -> Fault | None:
-        with quietly():
-            return self._in_time(when, find)
-
-    def _in_time(self, when: str, find: Callable[[], Fault | None]) -> Fault | None:
-        try:
-            return find()
-        except OutOfTime as stopped:
-            problem = f"the {stopped.role} was stopped at the time limit of {self.seconds:g} s."
-            return Fault(f"{when}, {problem} Look for an endless loop.", stops=True)
+            yield SAVES, tried("When its saving is measured", answer.on_saving)
 
 
 class _Answer:
@@ -114,7 +117,7 @@ class _Answer:
         for given in inputs:
             with each_run_within(self._marker.seconds):
                 findings = _findings(self._steps, given)
-            shared = {finding.aspect for finding in _findings(self._marker.steps, given)} if findings else ()
+            shared = self._marker.own_faults(given) if findings else []
             for finding in (finding for finding in findings if finding.aspect not in shared):
                 lead = (
                     f"Its results are right here, but may not be on a cluster. {finding.causes[0].headline}."
