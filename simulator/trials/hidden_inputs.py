@@ -27,10 +27,13 @@ from .sample import MOST_HEADER_LINES, spread
 Line = tuple[int, bytes]
 """The number of its file, and its text."""
 
+LETTER_RUN = re.compile(r"[a-z]{2,}", re.IGNORECASE)
 MOST_TRIES, FEW_LINES = 60, 12
 MEASURED_LINES, COPIES = 30, 16
 """With so many copies of each line, a job that keeps a key's ten best values has stopped growing."""
-ALPHABETS = [ascii_lowercase, ascii_uppercase], [digits]
+LETTERS, DIGITS = [ascii_lowercase, ascii_uppercase], [digits]
+RESPELLINGS = [(LETTERS, 1), (DIGITS, 1), (LETTERS, -1), ([], -1)]
+"""Which alphabets to turn round, and which way to write each word. "the" stays before "then" in the first."""
 
 
 class Given:
@@ -66,7 +69,7 @@ class Given:
 
     def has_new_tie(self, made: Reference) -> bool:
         """Whether the reference chooses by spelling here, as `max((count, word))` does in a tie."""
-        return any(_minds(made, spelling) and not _minds(self.reference, spelling) for spelling in ALPHABETS)
+        return any(_minds(made, *way) and not _minds(self.reference, *way) for way in RESPELLINGS)
 
     def saves(self, steps: Sequence[Step]) -> bool:
         """Whether the bytes that are shuffled grow by less than half, when each line comes twice as often."""
@@ -79,7 +82,7 @@ class Given:
         with suppress(SimulatorError):
             if lines and self._sorts(files := self._files(lines)) <= self._own_sorts:
                 made = self.reference.on(files)
-                return made if made.run.output else None
+                return made if made.run.output and _words_in(made) <= self._own_words else None
         return None
 
     def _files(self, lines: Sequence[Line]) -> list[InputFile]:
@@ -88,6 +91,12 @@ class Given:
             replace(files[number], data=headers[number] + b"".join(text for _, text in own))
             for number, own in groupby(sorted(lines, key=lambda line: line[0]), key=lambda line: line[0])
         ]
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        """A result with another word, such as None or "unknown", is for a case that was not shown."""
+        text = b"".join(file.data for file in self.reference.files).decode()
+        return _words_in(self.reference) | set(LETTER_RUN.findall(text.lower()))
 
     @cached_property
     def _own_sorts(self) -> set[object]:
@@ -121,17 +130,24 @@ def _nothing(key: object, values: list[object]) -> list[Pair]:
     return []
 
 
-def _minds(reference: Reference, alphabets: list[str]) -> bool:
-    """Whether the results change when the input is spelled backwards through the alphabet: z for a."""
+def _words_in(reference: Reference) -> set[str]:
+    return set(LETTER_RUN.findall(repr(reference.run.output).replace("\\t", " ").lower()))
+
+
+def _minds(reference: Reference, alphabets: list[str], direction: int) -> bool:
+    """Whether other results come from the input with z for a and so on, or with its words backwards."""
     letters, twins = "".join(alphabets), "".join(alphabet[::-1] for alphabet in alphabets)
-    mirror = bytes.maketrans(letters.encode(), twins.encode())
-    alike = str.maketrans(letters, "".join(map(min, letters, twins)))
+    mirror, alike = str.maketrans(letters, twins), str.maketrans(letters, "".join(map(min, letters, twins)))
+
+    def respelled(file: InputFile) -> InputFile:
+        text = LETTER_RUN.sub(lambda word: word[0][::direction], file.data.decode())
+        return replace(file, data=text.translate(mirror).encode())
 
     def results(run: Run) -> list[str]:
-        texts = [re.sub(r"\d+\.\d+", "", as_text(pair)).translate(alike) for pair in run.output]
-        return texts if reference.ordered else sorted(texts)
+        texts = (re.sub(r"\d+\.\d+", "", as_text(pair)).translate(alike) for pair in run.output)
+        either_way = [LETTER_RUN.sub(lambda word: min(word[0], word[0][::-1]), text) for text in texts]
+        return either_way if reference.ordered else sorted(either_way)
 
     with suppress(SimulatorError):
-        mirrored = reference.on([replace(file, data=file.data.translate(mirror)) for file in reference.files])
-        return results(mirrored.run) != results(reference.run)
+        return results(reference.on(list(map(respelled, reference.files))).run) != results(reference.run)
     return True
