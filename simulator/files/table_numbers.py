@@ -56,13 +56,13 @@ class NumberColumn:
             problem = f'has {seen["list"]}, so {shown} may be a list too. Pass decimal=","'
         elif not (given or shown) and (doubt := seen.get("doubt", misfit)):
             problem = (
-                f"has {doubt}, and nothing shows whether it is a list, or has thousands or decimals set off. "
-                'Name the decimal mark, decimal="." or decimal=",",'
+                f"has {doubt}, and nothing shows whether its mark sets off thousands or decimals, or "
+                'makes a list. Name the decimal mark with decimal="." or decimal=",",'
             )
         else:
             return mark
         raise SimulatorError(
-            f"The column {brief(self._name)} {problem} or, if they are not numbers, pass as_typed=True."
+            f"The column {brief(self._name)} {problem} or, if the values are not numbers, pass as_typed=True."
         )
 
 

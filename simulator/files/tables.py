@@ -40,19 +40,25 @@ def read_table(
     empty: Literal["refuse", "skip", "keep"] = "refuse",
     limits: Limits = DEFAULT_LIMITS,
 ) -> str:
-    """Two columns of a CSV or TSV file, as `key<TAB>value` lines to pass to `simulate`.
+    """Read two columns of a CSV or TSV file, as `key<TAB>value` lines to pass to `simulate`.
 
-    `path` names the file. `key` and `value` are the columns' names in its header or, for a file with no
-    header, their positions, counted from 0. Keys stay as they were typed. Values that are numbers are
-    rewritten so that `int` and `float` can read them, unless you pass `as_typed=True`.
+    Args:
+        path: The file. It may be compressed, with a name that ends in `.gz`.
+        key: The name of the keys' column or, in a file with no header, its position, counted from 0.
+        value: The name or position of the values' column.
+        encoding: The file's encoding. Excel often writes `"cp1252"` or `"utf-16"`.
+        separator: The mark between columns. You need it only if the file leaves that in doubt.
+        decimal: The decimal mark, `"."` or `","`. You need it only if the file leaves that in doubt.
+        as_typed: `True` leaves the values as they are. Otherwise numbers are rewritten for `float` to read.
+        empty: Whether to `"refuse"`, `"skip"` or `"keep"` a row that lacks its key or its value.
+        limits: Its `input_bytes` caps the size of the file, and its `memory_bytes` that of the result.
 
-    `encoding` is the file's: Excel often writes "cp1252". `separator` is the mark between columns, and
-    `decimal` is "." or ",". You need those two only when the file leaves them in doubt. `empty` says
-    whether to "refuse", "skip" or "keep" a row that lacks its key or value. `limits` caps the file's size.
-
-    >>> _ = Path("sales.csv").write_text("Item;Shop;Amount\\ntea;north;1.234,50\\njam;south;12\\n")
-    >>> read_table("sales.csv", key="item", value="amount")
-    'tea\\t1234.50\\njam\\t12\\n'
+    Examples:
+        >>> from pathlib import Path
+        >>> from simulator import read_table
+        >>> _ = Path("sales.csv").write_text("Item;Shop;Amount\\ntea;north;1.234,50\\njam;south;12\\n")
+        >>> read_table("sales.csv", key="item", value="amount")
+        'tea\\t1234.50\\njam\\t12\\n'
     """
     _check_options(key, value, separator, decimal, empty)
     file = open_table(path, encoding, limits)

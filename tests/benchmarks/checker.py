@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from simulator import Config, Job, check_job, read_counters, simulate
+from simulator import Config, Job, check_job, simulate
 from tests.benchmarks.released import RELEASE, both_versions, run_python
 from tests.benchmarks.workloads import zipf_text
 from tests.recorded import FABLE
@@ -89,10 +89,6 @@ def main():
         judging = seconds(getattr, simulate(job, text, Config(buffer_bytes=1 << 20)), "judgement")
         running = seconds(simulate, job.replace(combiner=None), text, trace=False)
         print(f"| {name} | {judging:.2f} s | {judging / running:.2f}x |")
-
-    noise = "2031-03-04 10:11:12,131 INFO mapred.MapTask: bufstart = 0; bufend = 15743\n" * 100_000
-    log = noise + str(simulate(Job(words, total, total), FABLE).counters)
-    print(f"\nread_counters on a log of 100,000 lines: {seconds(read_counters, log):.2f} s")
 
 
 if __name__ == "__main__":

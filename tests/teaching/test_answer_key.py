@@ -34,6 +34,7 @@ def key_for(text, *options, encoding="utf-8"):
         ("ada\nalan\nstudent\ngrace\n", ["ada", "alan", "student", "grace"]),
         ("CS101\nSpring 2027\nName\nGrace H\n", ["Grace H"]),
         ("Course:,CS101\nName:,Big data\n,\nStudent ID,Name\n1001,A\n", ["1001"]),
+        ("Lovelace, Ada\nStudent, Test\nTuring, Al\n", ["Lovelace, Ada", "Student, Test", "Turing, Al"]),
         ("Name,Group\nSid,A\n", ["Sid"]),
         ("Class of spring\nStudent ID\n007\n", ["007"]),
         ("Sid\nlogin\nAda\n", ["Sid", "login", "Ada"]),

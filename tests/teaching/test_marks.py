@@ -197,6 +197,7 @@ def test_a_column_that_only_mentions_a_question_is_not_marked(other):
         ("2027-01-20 14:00:00 -0800", "2027-01-20 11:00:00 -0800", "7"),
         ("2027-01-20", "2027-01-19", "7"),
         ("1/2/2027 1:00 pm", "1/2/2027 12:30 pm", "7"),
+        ("46407.5", "46407.25", "7"),
         ("2/1/2027", "1/2/2027", ""),
         ("1/20/2027 2:00:00 p.m.", "1/20/2027 11:00:00 a.m.", ""),
         ("20.01.2027 1:00 nachm.", "20.01.2027 12:30 nachm.", ""),
@@ -253,7 +254,7 @@ def test_some_questions_and_columns_that_are_pointed_out(capsys):
     rows = [["Wer?", "Frage A", "result"], ["007", RIGHT[0], RIGHT[6]]]
     row = marks_for(rows, "--column", "wer", "--question", "spills=Frage A")["007"]
     assert (row["mark"], row["out_of"]) == ("2", "2")
-    assert "contents: NO COLUMN" in capsys.readouterr().out
+    assert "contents has NO COLUMN" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

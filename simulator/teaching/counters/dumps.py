@@ -90,17 +90,19 @@ class _Job:
 def read_counters(text: str | os.PathLike[str] | c.Counters, *, encoding: str = "utf-8") -> Dump:
     """Read the counters that a real Hadoop job printed, and explain them.
 
-    `text` is pasted text, such as a whole log or a table from a report. It may also be the `Path` of a
-    log file, or a run's `counters`. `encoding` is that file's: PowerShell writes "utf-16".
-
     The result is a list with a dict of counters for each job in the text. Print it, or end a notebook's
     cell with it, to see what the counters show or why the job failed.
 
-    >>> [job] = read_counters("Map output records=1,200\\nCombine input records=1,500")
-    >>> job["Combine input records"]
-    1500
-    >>> job.findings[0].topic
-    'Combined again'
+    Args:
+        text: Pasted text, such as a whole log or a table from a report. It may also be the `Path` of a log
+            file, or a run's `counters`.
+        encoding: The encoding of that file. Windows PowerShell writes `"utf-16"`.
+
+    Examples:
+        >>> from simulator import read_counters
+        >>> [job] = read_counters("Map output records=1,200 Combine input records=1,500")
+        >>> job["Combine input records"], job.findings[0].topic
+        (1500, 'Combined again')
     """
     if isinstance(text, os.PathLike):
         text = "\n".join(file.data.decode() for file in load(text, encoding))

@@ -91,7 +91,7 @@ def _findings(job: JobCounters) -> Iterator[tuple[str, str]]:
         if emitted:
             yield from (("To try", text) for text in advice(job, _rewritten(job), job.log.shows(HADOOP_1)))
         if missing := [name for name in SHOWN if name not in job]:
-            yield "Missing", f"For the whole story, paste these too: {', '.join(missing)}."
+            yield "Missing", f"For a full explanation, paste these too: {', '.join(missing)}."
 
 
 def ending(job: JobCounters) -> tuple[str, str] | None:
@@ -104,7 +104,7 @@ def ending(job: JobCounters) -> tuple[str, str] | None:
         text = "Only the command failed, and it printed no counters. Look on the job's history page."
         return ("The job succeeded", text) if only_the_command else None
     if log.failed:
-        topic, text = "The job failed", "The log says that it did not finish."
+        topic, text = "The job failed", "The log says that the job did not finish."
     elif not is_whole and (attempts or only_the_command):
         topic, text = "The job may have failed", "Something failed, and nothing shows how the job ended."
     else:

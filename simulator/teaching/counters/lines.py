@@ -115,6 +115,8 @@ def _column_by_column(lines: list[str]) -> list[str]:
 
 def _names_first(lines: list[str]) -> list[str]:
     """Turn round a table that has a column for each counter and a row for each run."""
+    if not any(line.lower().count("records") > 1 for line in lines):
+        return lines
     turned: list[str] = []
     table: list[list[str]] = []
     for line in [*lines, ""]:

@@ -91,7 +91,7 @@ def _rows(text: str, logger: str | None, title: str) -> Iterator[Row]:
 def _cells(after: str, sign: str | None) -> list[str]:
     if after.isdecimal():
         return [after]
-    cells, words = cells_of(after, commas=after.startswith(",")), after.split()
+    cells, words = cells_of(after, commas=after.lstrip(" ").startswith(",")), after.split()
     is_spaced = len(cells) == 1 and after.startswith(" ") and sign != "="
     if is_spaced and all(AMOUNT.fullmatch(word) or word in "-–—" for word in words):
         return words
@@ -108,9 +108,13 @@ def _mark_users_own(rows: list[Row]) -> None:
         groups[row.title].add(row.name)
     hadoops = {title: groups.pop(title) for title in list(groups) if FRAMEWORK_TITLE.search(title)}
     names, spellings = Counter(row.name for row in rows), Counter(row.spelling for row in rows)
+    users = {
+        title
+        for title, group in groups.items()
+        for other, known in hadoops.items()
+        if group < known and title.endswith(":") == other.endswith(":") and GROUP_TITLE.fullmatch(title)
+    }
+    jobs = median_low(names.values() or [0])
     for row in rows:
-        alike = (group for title, group in hadoops.items() if title.endswith(":") == row.title.endswith(":"))
-        in_own_group = row.title in groups and any(groups[row.title] < group for group in alike)
-        respelled = row.spelling != row.name and spellings[row.name or ""] >= median_low(names.values())
-        if respelled or (in_own_group and GROUP_TITLE.fullmatch(row.title)):
+        if row.title in users or (row.spelling != row.name and spellings[row.name or ""] >= jobs):
             row.name = None

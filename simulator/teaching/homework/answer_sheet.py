@@ -120,8 +120,9 @@ def _question_in(header: str) -> str | None:
 
 
 def _readings(cells: list[str]) -> Iterator[list[Any]]:
-    if all(re.fullmatch(r"\d{1,3}", cell) for cell in cells):  # The numbers of attempts.
-        yield list(map(int, cells))
+    # The numbers of attempts, or of days, which is how a spreadsheet holds a date.
+    if all(re.fullmatch(r"\d{1,3}(\.0)?|\d{5}(\.\d+)?", cell) for cell in cells):
+        yield list(map(float, cells))
     if len({tuple(ZONE.findall(cell)) for cell in cells}) > 1:
         return
     texts = [" ".join(re.split(r"\W+|(?<=\d)T|(?<=\d)(?=[AP]M)", ZONE.sub("", cell))) for cell in cells]

@@ -32,9 +32,9 @@ def read_class_list(file: InputFile, chosen: str | None) -> list[Student]:
     """Each student once. It prints which column is used, and each row that is left out."""
     # The header is the row with the most headings that can name a student. Any rows above it are a title.
     tables = (top for mark in SEPARATORS for top in top_rows(file, mark) if sum(map(bool, top.names)) > 1)
-    table = max(tables, key=lambda top: (len(_headings(top.names, chosen)), -top.lines_above), default=None)
+    table = max(tables, key=lambda top: (_headings_in(top, chosen), -top.lines_above), default=None)
     listed = (
-        _from_table(table, chosen) if table and _headings(table.names, chosen) else _from_lines(file, chosen)
+        _from_table(table, chosen) if table and _headings_in(table, chosen) else _from_lines(file, chosen)
     )
     students: dict[str, Student] = {}
     for student in listed:
@@ -53,10 +53,17 @@ def read_class_list(file: InputFile, chosen: str | None) -> list[Student]:
     return list(students.values())
 
 
-def _headings(cells: list[str], chosen: str | None) -> list[str]:
-    """Sid is a student, and SID is a student's id."""
-    known = [cell for cell in headed(cells, *IDS, FULL_NAME, FIRST_NAME) if cell not in ("Sid", "sid")]
-    return known + [cell for cell in cells if chosen and loosely(chosen) in loosely(cell)]
+def _headings_in(top: Table, chosen: str | None) -> int:
+    if NO_STUDENT.fullmatch(", ".join(top.names)):
+        return 0
+    has_chosen = chosen is not None and any(loosely(chosen) in loosely(cell) for cell in top.names)
+    return sum(_is_heading(cell, top.rows_above == 1) for cell in top.names) + has_chosen
+
+
+def _is_heading(cell: str, in_first_row: bool) -> bool:
+    """Sid is a student, and SID an id. Below the first row, "student" is a role or a user name."""
+    is_person = cell in ("Sid", "sid") or (cell in ("student", "login") and not in_first_row)
+    return not is_person and bool(headed([cell], *IDS, FULL_NAME, FIRST_NAME))
 
 
 def _from_table(table: Table, chosen: str | None) -> list[Student]:
@@ -88,15 +95,10 @@ def _from_lines(file: InputFile, chosen: str | None) -> list[Student]:
         whole = [line for line in lines if plain_seed(line) == plain_seed(chosen)][:1]
         start = lines.index(column(whole, chosen, file.name)) + 1
     else:
-        start = next((at + 1 for at, line in enumerate(lines[:10]) if _is_header(line, at)), 0)
+        start = next((at + 1 for at, line in enumerate(lines[:10]) if _is_heading(line, at == 0)), 0)
     above = f", below the heading {', '.join(map(brief, filter(None, lines[:start])))}" if start else ""
     print(f"The seeds are the lines of {file.name}{above}.")
     return [Student(line) for line in lines[start:] if line]
-
-
-def _is_header(line: str, at: int) -> bool:
-    """Below the first line, "student" may be someone's user name."""
-    return bool(_headings([line], None)) and (at == 0 or line not in ("student", "login"))
 
 
 def _only_cell(file: InputFile, line: str) -> str:

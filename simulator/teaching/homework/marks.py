@@ -40,7 +40,8 @@ def main(arguments: Sequence[str]) -> int:
         listed = read_class_list(files[1], options.class_column)
     for name in QUESTIONS:
         header = sheet.questions.get(name)
-        print(f"{name}: {brief(header) if header else 'NO COLUMN, so it does not count. See --question.'}")
+        where = f"is in the column {brief(header)}" if header else "has NO COLUMN, so it does not count"
+        print(f"The question {name} {where}.")
     rows = _rows(sheet, listed, options.course, options.column)
     if not options.low_marks:
         _refuse_if_mostly_wrong(rows)

@@ -141,15 +141,18 @@ class Problem:
 def homework(seed: int | str, course: int | str | None = None) -> Problem:
     """A student's own homework problem: a small word count with a buggy combiner, to work through by hand.
 
-    `seed` is the student's name or id, as text or a whole number. One seed always gives the same problem,
-    whatever its letter case and stray spaces. `course` is a name such as "CS101 spring". Each course has
-    other problems, and within a course the combiner's bug also varies from student to student.
-
     Print the problem to read its questions, and pass your answers to its `check`.
 
-    >>> problem = homework("ada")
-    >>> problem.check(spills="3, 3").right["spills"]
-    True
+    Args:
+        seed: The student's name or id, as text or a whole number. One seed always gives the same problem,
+            whatever its letter case and stray spaces.
+        course: A name such as `"CS101 spring"`. Each course has other problems, and within a course the
+            combiner's bug also varies from student to student.
+
+    Examples:
+        >>> from simulator.teaching.homework import homework
+        >>> homework("ada").check(spills="3, 3").right["spills"]
+        True
     """
     if not (student := plain_seed(seed)):
         raise SimulatorError(f'The seed is {brief(seed)}. Pass your name or id, as in homework("ada").')

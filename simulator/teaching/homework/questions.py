@@ -157,7 +157,7 @@ def _slips(run: Run, question: Question) -> Iterator[tuple[str, str]]:
         ("with no combiner, but it runs on every spill.", run.job.replace(combiner=None), 99),
     ]:
         imagined = simulate(job, run.inputs, run.config.replace(min_spills_for_combine=spills))
-        yield f"That would be so {slip}", question.answer(imagined)
+        yield f"That would be right {slip}", question.answer(imagined)
     if question.name == "spilled_records":
         slip = "That is what the map tasks write. The counter also has what the reducer reads from disk."
         yield slip, str(run.counters.map_side[c.SPILLED_RECORDS])
