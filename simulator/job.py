@@ -28,11 +28,37 @@ Reducer = Callable[..., Any] | Command
 
 @dataclass(frozen=True, repr=False)
 class Job:
-    """The mapper, combiner and reducer each yield `(key, value)` pairs.
+    """A MapReduce job: a mapper, a reducer and perhaps a combiner. Each yields `(key, value)` pairs.
 
-    One that keeps state is a class. Each run over a stream makes one instance, and calls its `setup()`, then
-    `map(offset, line)` or `reduce(key, values)`, and then `cleanup()`, which may yield pairs too.
-    One that is a script is a `Command`.
+    Any of the three may be a class, which can keep state. Each task makes an instance, and calls its
+    `setup()`, then its `map(offset, line)` or `reduce(key, values)`, and last its `cleanup()`, which may
+    yield pairs too. Any of the three may also be a script, given as a `Command`.
+
+    Args:
+        mapper: Called as `mapper(offset, line)` for each line. `offset` is the line's position, in bytes.
+        reducer: Called as `reducer(key, values)` for each key, with a list of its values. For a map-only
+            job, pass `None` here and run with `Config(reducers=0)`.
+        combiner: Called like the reducer, but any number of times, and with only some of a key's values.
+            It must emit the same types as the mapper.
+        partitioner: Called as `partitioner(key, value, reducers)`, and returns the number of the reducer
+            that gets the record. By default, the key's hash decides.
+        grouping: Called as `grouping(key)`. Neighbouring keys for which it gives equal results share one
+            call of the reducer.
+        sort_key: Called as `sort_key(key)`. It sets the order of the keys, as `key=` does for `sorted`.
+        key_type: The type of the mapper's keys: `"text"`, `"int"`, `"long"`, `"double"`, or a tuple of
+            those. By default it is the type of the first key.
+        value_type: The same for the mapper's values.
+
+    Examples:
+        >>> from simulator import Job, simulate
+        >>> def words(offset, line):
+        ...     for word in line.split():
+        ...         yield word, 1
+        >>> def total(word, counts):
+        ...     yield word, sum(counts)
+        >>> job = Job(mapper=words, reducer=total, combiner=total)
+        >>> simulate(job, "to be or not to be").output
+        [('be', 2), ('not', 1), ('or', 1), ('to', 2)]
     """
 
     mapper: Callable[..., Any] | Command
@@ -67,7 +93,7 @@ class Job:
         return config.replace(api="old") if self.is_streaming else config
 
     def replace(self, **changes: Any) -> Job:
-        """A copy with some parts changed: `job.replace(combiner=None)`."""
+        """Make a copy with the parts in `changes` changed, as in `job.replace(combiner=None)`."""
         return replace(self, **changes)
 
 

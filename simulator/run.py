@@ -29,7 +29,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """As the last line of a cell, a run shows the player."""
+    """What `simulate` returns: a job's output, and all that happened on the way to it.
+
+    As the last line of a notebook's cell, a run shows the player. It keeps the `job`, `inputs`, `config`
+    and `limits` that it was made with.
+
+    Examples:
+        >>> from simulator import Config, Job, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> dict(run.output)["the"], dict(run.expected_output)["the"]
+        (3, 6)
+        >>> run.counters["Combine input records"]
+        30
+        >>> run.combines[-1].values
+        [2, 3, 1]
+    """
 
     job: Job
     inputs: Sequence[InputFile]
@@ -38,20 +53,22 @@ class Run:
     _parts: Sequence[Sequence[Pair]]
     """The output of each reducer or, in a map-only job, of each map task."""
     counters: Counters
+    """The totals that Hadoop prints at the end of a job, by name."""
     spills: list[list[SpillWritten]]
-    """For each map task, its spills."""
+    """Each map task's spills, with their `input_records`, `output_records`, `stored_bytes` and `reason`."""
     finished: bool
-    """False for the run that a `DiskFull` carries."""
+    """Whether the job got to its end. It is false for the run that a `DiskFull` carries."""
     _trace: Trace | None
     variables: Variables
     """The user's variables as they were when the run was made. Each later run of it starts from these."""
     changed_variables: list[str]
-    """The names of those whose copy a task changed."""
+    """The names of your variables of which a task changed its own copy."""
     key_to_follow: Any = None
     """What the player and the GIF follow unless told otherwise. None leaves the choice to them."""
 
     @cached_property
     def output(self) -> list[Pair]:
+        """The results as `(key, value)` pairs: all those of reducer 0, then those of reducer 1, and so on."""
         return list(chain.from_iterable(self._parts))
 
     def part_files(self, separator: str = "\t") -> list[InputFile]:
@@ -66,7 +83,7 @@ class Run:
         return {f"{stem}-{n:05}": part_lines(pairs, separator) for n, pairs in enumerate(self._parts)}
 
     def write_output(self, folder: str | os.PathLike[str], separator: str = "\t") -> None:
-        """Write the part files and `_SUCCESS` to a new folder."""
+        """Write the output as Hadoop does, to a new `folder`. `separator` stands between key and value."""
         write_folder(folder, self.part_lines(separator))
 
     @property
@@ -75,18 +92,19 @@ class Run:
 
     @property
     def trace(self) -> Trace:
+        """Every event of the run, in order."""
         if self._trace is None:
             raise SimulatorError("This run was made with trace=False. Simulate it again without that.")
         return self._trace
 
     @cached_property
     def combines(self) -> Sequence[Combine]:
-        """Each combiner call, in order."""
+        """Every call of the combiner, with its `phase`, `task`, `spill`, `key`, `values` and `output`."""
         return self.trace.combines()
 
     @cached_property
     def expected_output(self) -> list[Pair]:
-        """The answer without a combiner, which no combiner may change."""
+        """The output of the same job without its combiner. Asking for it runs the job again."""
         from .trials.judge import without_combiner
 
         return self.variables.during(lambda: without_combiner(self))
@@ -100,7 +118,7 @@ class Run:
 
     @property
     def wrong(self) -> list[Difference]:
-        """The keys whose result the combiner changed."""
+        """The keys whose result the combiner changed. Each has its `key`, `got` and `expected`."""
         if self.finished:
             _ = self.expected_output  # Raises if the job fails without its combiner.
         return list(self.judgement.differences)
@@ -117,13 +135,16 @@ class Run:
         )
 
     def to_html(self, path: str | os.PathLike[str], **options: Any) -> None:
-        """Save the player as one file that works offline. The options are `Player`'s."""
+        """Save the player at `path`, as one file that works offline. The `options` are `Player`'s."""
         from .views.player.display import to_html
 
         to_html(self, path, **options)
 
     def to_gif(self, path: str | os.PathLike[str], **options: Any) -> None:
-        """Save the animation as a GIF."""
+        """Save one key's story at `path`, as a GIF.
+
+        The `options` are `follow` and `start`, as for `Player`, `end`, which is where to stop, and `speed`.
+        """
         from .views.key.gif import to_gif
 
         to_gif(self, path, **options)

@@ -28,10 +28,28 @@ def simulate(
     encoding: str = "utf-8",
     limits: Limits = DEFAULT_LIMITS,
 ) -> Run:
-    """Run a job as Hadoop would.
+    """Run a job as Hadoop would, with the same spills, merges, calls of the combiner and counters.
 
-    `inputs` is a str (the text itself), a Path (a file or a folder), a finished run, or a list of these.
-    `encoding` is that of the files. Without a trace a run is faster and may be larger, but cannot be played.
+    Args:
+        job: A `Job`. It may also be a list of jobs, each of which reads the output of the one before, or
+            an mrjob class.
+        inputs: The text itself as a `str`, a `Path` to a file or a folder, an earlier run, or a list of
+            those.
+        config: Hadoop's settings, as a `Config`. For a list of jobs, give one for all or a list of them.
+        trace: Whether to record every event. With `False`, a run is faster and may be larger, but it
+            cannot be played.
+        encoding: The encoding of the input files.
+        limits: How large the job may be, as a `Limits`.
+
+    Returns:
+        The `Run`. For a list of jobs, it is the run of the last one.
+
+    Examples:
+        >>> from simulator import Config, Job, simulate
+        >>> from simulator.teaching.examples import FABLE, total, words
+        >>> run = simulate(Job(words, total), FABLE, Config(buffer_bytes=192))
+        >>> dict(run.output)["the"], len(run.spills[0])
+        (6, 3)
     """
     steps = steps_of(job, config)
     try:

@@ -145,7 +145,9 @@ def docstrings_with_examples():
 
 
 def needs_java(test):
-    return any(re.search(r"run_on_|local_spark|Hadoop\(", example.source) for example in test.examples)
+    return any(
+        re.search(r"run_on_|local_spark|Hadoop\(|missing\(", example.source) for example in test.examples
+    )
 
 
 @pytest.mark.parametrize("test", list(docstrings_with_examples()))

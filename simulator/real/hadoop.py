@@ -34,9 +34,26 @@ def run_on_hadoop(
     encoding: str = "utf-8",
     limits: Limits = DEFAULT_LIMITS,
 ) -> HadoopRun:
-    """Run a job on real Hadoop. The arguments are those of `simulate`.
+    """Run a job on real Hadoop, on this computer. It needs a JDK and the project's extra `real`.
 
-    `pinned` makes the run repeatable and allows a buffer of any size. Without it, Hadoop is unmodified.
+    Args:
+        job: A `Job`.
+        inputs: The input, as for `simulate`.
+        config: Hadoop's settings, as a `Config`.
+        pinned: Whether to make the run repeatable, and to allow a buffer of any size. With `False`,
+            Hadoop is unmodified.
+        encoding: The encoding of the input files.
+        limits: How large the job may be, as a `Limits`.
+
+    Returns:
+        A result with the job's `output` and `counters`, and Hadoop's own `log`.
+
+    Examples:
+        >>> from simulator import Config, Job, run_on_hadoop
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> real = run_on_hadoop(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> dict(real.output)["the"]
+        3
     """
     with Hadoop() as hadoop:
         return hadoop.run(job, inputs, config, pinned=pinned, encoding=encoding, limits=limits)

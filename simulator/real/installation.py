@@ -32,11 +32,29 @@ UNSUPPORTED = {
 
 
 class NotInstalled(SimulatorError):
-    """Hadoop and Spark need something that this computer lacks."""
+    """Hadoop and Spark need something that this computer lacks. The message says how to install it.
+
+    Examples:
+        >>> from simulator import Job, run_on_hadoop, simulate
+        >>> from simulator.real import NotInstalled
+        >>> from simulator.teaching.examples import total, words
+        >>> try:
+        ...     run = run_on_hadoop(Job(words, total), "to be")
+        ... except NotInstalled:
+        ...     run = simulate(Job(words, total), "to be")
+        >>> run.output
+        [('be', 1), ('to', 1)]
+    """
 
 
 def missing() -> str:
-    """What to install before Hadoop and Spark can run here. Empty if they can."""
+    """Say what to install before Hadoop and Spark can run here. If nothing is missing, the text is empty.
+
+    Examples:
+        >>> from simulator.real import missing
+        >>> print(missing() or "All is ready.")
+        All is ready.
+    """
     if sys.platform in UNSUPPORTED:
         return UNSUPPORTED[sys.platform]
     return "\n".join(

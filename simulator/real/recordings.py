@@ -26,7 +26,18 @@ class RecordedPairs(list[Pair]):
 
 
 def save_recording(result: HadoopRun | list[Pair], path: str | os.PathLike[str]) -> None:
-    """Save what `run_on_hadoop` returned, or a list of pairs collected from Spark."""
+    """Save a real result as JSON, so that it can be shown on a computer that has no Java.
+
+    Args:
+        result: What `run_on_hadoop` returned, or a list of pairs that you collected from Spark.
+        path: The file to write.
+
+    Examples:
+        >>> from simulator.real import load_recording, save_recording
+        >>> save_recording([("the", 6)], "counts.json")
+        >>> dict(load_recording("counts.json"))
+        {'the': 6}
+    """
     if isinstance(result, HadoopRun):
         recording: dict[str, Any] = {
             "hadoop": result.version,
@@ -43,7 +54,17 @@ def save_recording(result: HadoopRun | list[Pair], path: str | os.PathLike[str])
 
 
 def load_recording(path: str | os.PathLike[str]) -> HadoopRun | RecordedPairs:
-    """The saved result, which says that it is recorded wherever it is shown."""
+    """Load a result that `save_recording` saved. Wherever it is shown, it says that it is a recording.
+
+    Args:
+        path: The file to read.
+
+    Examples:
+        >>> from simulator.real import load_recording, save_recording
+        >>> save_recording([("the", 6)], "counts.json")
+        >>> load_recording("counts.json")
+        [('the', 6)]  # Recorded earlier on Spark, not run just now.
+    """
     try:
         recording = json.loads(Path(path).expanduser().read_bytes())
         output = list(map(literal_eval, recording["output"]))

@@ -28,10 +28,25 @@ PACKAGE = Path(__file__).parent.parent
 
 
 def run_on_spark(job: Job, lines: RDD[str], reducers: int | None = None) -> RDD[Pair]:
-    """From an RDD of lines to an RDD of the job's pairs, with a partition for each reducer.
+    """Run a job on Spark, for data that is too large for the simulator.
 
-    By default there are as many reducers as `lines` has partitions, or none if the job has no reducer.
-    Once an action has run, the result's `user_counters.value` holds the job's own counters.
+    Args:
+        job: A `Job` of functions or classes.
+        lines: An RDD of the input's lines.
+        reducers: The number of reducers. By default there is one for each partition of `lines`, or none
+            if the job has no reducer.
+
+    Returns:
+        An RDD of the job's results, with a partition for each reducer. Once an action such as `collect`
+        has run, its `user_counters.value` holds the job's own counters.
+
+    Examples:
+        >>> from simulator import Job, run_on_spark
+        >>> from simulator.real.spark import local_spark
+        >>> from simulator.teaching.examples import total, words
+        >>> with local_spark() as spark:
+        ...     sorted(run_on_spark(Job(words, total), spark.parallelize(["to be", "to"])).collect())
+        [('be', 1), ('to', 2)]
     """
     _check_rdd(lines)
     if reducers is None:

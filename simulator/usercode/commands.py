@@ -52,9 +52,28 @@ PYTHON_2 = re.compile(
 
 @dataclass(frozen=True, repr=False)
 class Command:
-    """A Streaming program: `Command("python3 mapper.py")`. It reads lines and prints lines.
+    r"""A Hadoop Streaming script, to use as a job's mapper, combiner or reducer. It reads and prints lines.
 
-    A printed line's key is its first `key_fields` fields, cut at `separator`. The rest is its value.
+    Args:
+        line: The command that starts it, such as `"python3 mapper.py"`. No shell reads this.
+        key_fields: How many fields of a printed line are its key. The rest of the line is its value.
+        separator: What stands between the fields of a printed line.
+        input_separator: What stands between the key and the value in the lines that it reads.
+        input_key_end: For a mapper, the text at which each input line is cut into a key and a value, as
+            Hadoop's `KeyValueTextInputFormat` does. By default the mapper reads whole lines.
+        folder: The folder that holds the script and its files. Each task runs in a copy of it.
+        environment: Further environment variables for the script.
+        seconds: How long the script may neither read nor print before it is stopped. By default that is
+            20 seconds, and more for a large input.
+        may_fail: Whether the job goes on when the script ends with a status other than 0.
+
+    Examples:
+        >>> from pathlib import Path
+        >>> from simulator import Command, Job, simulate
+        >>> script = "import sys\nfor word in sys.stdin.read().split():\n    print(word, 1, sep='\\t')"
+        >>> _ = Path("mapper.py").write_text(script)
+        >>> simulate(Job(Command("python3 mapper.py"), reducer=None), "to be\n").output
+        [('be', '1'), ('to', '1')]
     """
 
     line: str
@@ -62,15 +81,11 @@ class Command:
     key_fields: int = 1
     separator: str = "\t"
     input_separator: str = "\t"
-    """Between the key and the value, in the lines that it reads."""
     input_key_end: str | None = None
-    """For a mapper: each input line is a key and a value, cut at this, as by KeyValueTextInputFormat."""
     folder: str | os.PathLike[str] = "."
     environment: Mapping[str, str] = field(default_factory=dict, hash=False)
     seconds: float | None = None
-    """How long it may neither read nor print."""
     may_fail: bool = False
-    """Whether any exit status will do."""
 
     def __post_init__(self) -> None:
         whole_number("key_fields", self.key_fields, least=1)

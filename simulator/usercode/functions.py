@@ -29,7 +29,18 @@ EMITTING_LINES: ContextVar[Mapping[tuple[str, str], list[int]]] = ContextVar("em
 
 
 def input_file() -> str:
-    """In a mapper, the name of the file that it is reading."""
+    r"""In a mapper, give the name of the file that it is reading. A join uses it to tell its inputs apart.
+
+    Texts that you pass in place of files are named `input-0.txt`, `input-1.txt` and so on.
+
+    Examples:
+        >>> from simulator import Job, input_file, simulate
+        >>> from simulator.teaching.examples import total
+        >>> def lines_in_file(offset, line):
+        ...     yield input_file(), 1
+        >>> simulate(Job(lines_in_file, total), ["a\nb\n", "c\n"]).output
+        [('input-0.txt', 2), ('input-1.txt', 1)]
+    """
     if (file := _INPUT_FILE.get()) is None:
         raise SimulatorError(
             "input_file() is known only in a mapper, and not on Spark, whose RDD is just lines"

@@ -13,7 +13,7 @@ def test_no_key_reaches_the_page_as_markup(tmp_path):
 
 @pytest.mark.parametrize("export", ["to_html", "to_gif"])
 def test_a_missing_folder_is_named(tmp_path, export):
-    with pytest.raises(SimulatorError, match="folder that exists"):
+    with pytest.raises(SimulatorError, match="its folder does not exist"):
         getattr(replay("empty-input"), export)(tmp_path / "missing" / "run")
 
 
