@@ -21,6 +21,7 @@ from .assignment import Assignment, load_assignment
 from .submissions import submissions, unzipped
 from .workers import UNCLEAR, Faults, marked
 
+INTERRUPTED: Faults = {UNCLEAR: Fault("The marking was interrupted.")}
 HEADER = b"student,mark,out_of,"
 MOST_CHARACTERS = 3000
 """Of one note. A student's error message may be of any length."""
@@ -48,7 +49,9 @@ def main(arguments: Sequence[str]) -> int:
         with suppress(KeyboardInterrupt), closing(finished):
             bar = tqdm(finished, "Marking", len(students), leave=False, unit=" students", disable=None)
             results.update(bar)
-    rows = [_row(student, results.get(student), assignment.marker.criteria) for student in students]
+    rows = [
+        _row(student, results.get(student, INTERRUPTED), assignment.marker.criteria) for student in students
+    ]
     _save_marks(options.marks, as_csv(rows))
     for student, faults in results.items() if options.feedback else ():
         save(options.feedback / f"{student}.txt", _feedback(faults, assignment).encode(errors="replace"))
@@ -97,16 +100,20 @@ def _check_outputs(options: Namespace, students: list[str], source: Path, source
             check_target(options.feedback / f"{student}.txt", sources)
 
 
-def _row(student: str, faults: Faults | None, criteria: Sequence[str]) -> dict[str, object]:
-    faults = {UNCLEAR: Fault("The marking was interrupted.")} if faults is None else faults
-    points = {one: "" if UNCLEAR in faults else int(faults.get(one, False) is None) for one in criteria}
-    notes = [
-        f"{name.capitalize()}: no. {fault.shown or fault.told}"[:MOST_CHARACTERS]
-        for name, fault in faults.items()
-        if fault
-    ]
-    mark = "" if UNCLEAR in faults else list(points.values()).count(1)
-    return {"student": student, "mark": mark, "out_of": len(criteria), **points, "notes": "\n\n".join(notes)}
+def _row(student: str, faults: Faults, criteria: Sequence[str]) -> dict[str, object]:
+    if unclear := faults.get(UNCLEAR):
+        empty = {"mark": "", "out_of": len(criteria), **dict.fromkeys(criteria, "")}
+        return {"student": student, **empty, "notes": f"Not marked. {unclear.told}"}
+    points = {criterion: int(faults.get(criterion, False) is None) for criterion in criteria}
+    lost = (f"No point for “{name}”. {fault.shown or fault.told}" for name, fault in faults.items() if fault)
+    notes = "\n\n".join(note[:MOST_CHARACTERS] for note in lost)
+    return {
+        "student": student,
+        "mark": sum(points.values()),
+        "out_of": len(criteria),
+        **points,
+        "notes": notes,
+    }
 
 
 def _feedback(faults: Faults, assignment: Assignment) -> str:

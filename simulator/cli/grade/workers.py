@@ -26,7 +26,7 @@ from .submissions import Sent
 
 MEMORY_BYTES, LOOK_SECONDS = 1_000_000_000, 0.25
 """For one student's process and its scripts, beyond what the command itself holds."""
-UNCLEAR, FINISHED = "marked", "finished"
+UNCLEAR, FINISHED = "unclear", "finished"
 TOO_LARGE = f"The job was stopped, because it took more than {MEMORY_BYTES / 1e9:g} GB of memory."
 DIED = "The job ended Python itself, or ran past the time limit inside a single call."
 
