@@ -78,9 +78,8 @@ def scripts(class_sizes):
         began = perf_counter()
         command = f"combiner-lab grade exercise.py {size} {size}.csv --feedback feedback".split()
         taken = with_children(subprocess.check_output, command)
-        print(
-            f"| A class of {size} | {taken:.0f} s | {taken / bare / size:.0f} each | {perf_counter() - began:.0f} s |"
-        )
+        each, waited = taken / bare / size, perf_counter() - began
+        print(f"| A class of {size} | {taken:.0f} s | {each:.0f} each | {waited:.0f} s |")
         with open(f"{size}.csv", encoding="utf-8-sig") as file:
             marks = {int(row["student"]): int(row["mark"]) for row in csv.DictReader(file)}
         assert marks == {student: mark for student, (mark, _) in students.items()}
