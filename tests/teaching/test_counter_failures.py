@@ -95,6 +95,17 @@ def test_the_scripts_own_exception(log):
     assert read_counters(log)[0].label == ""
 
 
+def test_an_exception_of_the_scripts_own_class():
+    log = LOGS[RAISED].replace("KeyError: '_zone **2** <3'", "BadRow: no zone")
+    assert quoted(log) == "BadRow: no zone (line 9 of fares.py)"
+
+
+def test_only_the_tasks_shell_is_quoted():
+    before = f"bash: hadop: command not found\n{INFO} conf.Configuration: resource-types.xml not found\n"
+    after = "cat: `out/part-00000': No such file or directory\n"
+    assert quoted(before + on_a_cluster(f"Error: {ended_with(127)}") + after) == ended_with(127).strip()
+
+
 def test_a_traceback_does_not_replace_another_cause():
     assert quoted(TRACEBACK + on_a_cluster("Error: Java heap space")) == "Java heap space"
 

@@ -87,6 +87,11 @@ def test_no_run_is_dropped_for_its_heading(head, third):
     ]
 
 
+def test_a_difference_in_one_row_only():
+    text = f"Counter|a|b|Saved\n{NAMES[0]}|1200|1200|-\n{NAMES[3]}|1200|80|1120"
+    assert [job[NAMES[3]] for job in read_counters(text)] == [1200, 80]
+
+
 def test_counts_that_pandas_saved_as_floats():
     text = f"Counter,before,after\n{NAMES[0]},1200.0,1200.0\n{NAMES[1]},,120.0\n"
     assert read_counters(text) == [{NAMES[0]: 1200}, {NAMES[0]: 1200, NAMES[1]: 120}]

@@ -33,8 +33,13 @@ SAYS_NOTHING = re.compile(
 )
 JAVA_FRAME = re.compile(r"\bat \S+\((?P<file>\w+\.java):(?P<line>\d+)\)")
 PYTHON_FRAME = re.compile(r'File "(?P<folder>[^"]*[/\\])?(?P<file>[^"]+)", line (?P<line>\d+)')
+PYTHON_EXCEPTION = re.compile(rf"(?<![\w.]){THROWN}(?:: .*|$)")
+ANY_EXCEPTION = re.compile(r"[\w.]+(?:: .*|$)")
 LIBRARY_FOLDER = re.compile(r"(?i)[/\\](?:lib|mrjob)[/\\]")
-SHELL_ERROR = re.compile(r"[\w./-]+: .*(?:No such file or directory|not found|Permission denied)$", re.M)
+SHELL_ERROR = re.compile(
+    r"(?<![\w./-])(?:[\w./-]*/)?(?:env|sh|bash|python[\d.]*|[\w.-]+\.(?:py|sh)): "
+    r".{,300}(?:No such file or directory|not found|Permission denied)"
+)
 STATUS = re.compile(r"(?i)(?:with code|exit ?code|status of)(?::| is)? (\d+)")
 STATUSES = {
     "1": "the program stopped with an error of its own, as Python does after an exception",
@@ -58,7 +63,7 @@ def why_it_failed(log: str) -> str:
     said = f"Exit status {status} means that {STATUSES[status]}. " if status in STATUSES else ""
     # Hadoop sees only that a script ended. The script's own words say why.
     raised, is_vague = _scripts_exception(log), re.search(r"with code 1$|Broken pipe|Stream closed", cause)
-    if status in ("2", "126", "127") and (complaints := SHELL_ERROR.findall(log)):
+    if status in ("2", "126", "127") and (complaints := SHELL_ERROR.findall(log.split("Running job")[-1])):
         cause = complaints[-1]
     elif is_vague or cause in raised:
         if cause and not raised:
@@ -110,16 +115,16 @@ def _innermost_cause(report: list[str]) -> str:
 def _scripts_exception(log: str) -> str:
     """The end of the last Python traceback, with the last line of the script's own that it names."""
     raised = place = ""
-    in_traceback = False
-    for line in log.split("\n"):
+    margin = None  # Inside a traceback: the column where its exception will start.
+    for line in map(str.rstrip, log.split("\n")):
         if frame := PYTHON_FRAME.search(line):
-            in_traceback, place = (
-                True,
-                place if LIBRARY_FOLDER.search(frame["folder"] or "") else _place(frame),
-            )
-        elif in_traceback and (found := re.search(rf"(?<![\w.]){THROWN}(?:: .*|$)", line.rstrip())):
-            raised = raised if SAYS_NOTHING.search(found[0]) else found[0] + place
-            in_traceback, place = False, ""
+            margin = frame.start() - len("  ")
+            place = place if LIBRARY_FOLDER.search(frame["folder"] or "") else _place(frame)
+        elif margin is not None:
+            at_margin = margin >= 0 and ANY_EXCEPTION.match(line, margin)
+            if found := PYTHON_EXCEPTION.search(line) or at_margin:
+                raised = raised if SAYS_NOTHING.search(found[0]) else found[0] + place
+                margin, place = None, ""
     return raised
 
 

@@ -16,12 +16,10 @@ RATIOS: list[Callable[[int, int], float]] = [
 
 
 def is_worked_out(cells: Cells, runs: Sequence[Cells]) -> bool:
-    """From two of the runs to its left. One row is no evidence, and nor is a copy of a run."""
+    """From two of the runs to its left. A copy of a run is a run, and one row may fit a ratio by chance."""
     if len(runs) < 2 or cells in runs:
         return False
     shown = {name: cell.lstrip("+-−") for name, cell in cells.items() if re.search(r"\d", cell)}
-    if len(shown) < 2:
-        return False
     numbers = [[whole_number(run.get(name, "")) or 0 for name in shown] for run in runs]
     for first, second in permutations(numbers, 2):
         rows = list(zip(first, second, shown.values()))
@@ -30,10 +28,9 @@ def is_worked_out(cells: Cells, runs: Sequence[Cells]) -> bool:
         if all(whole_number(cell) == abs(a - b) for a, b, cell in rows):
             return True
         divisible = [(a, b, cell) for a, b, cell in rows if b]
-        if len(divisible) > 1 and any(
-            all(_rounds_to(f(a, b), cell) for a, b, cell in divisible) for f in RATIOS
-        ):
-            return True
+        for ratio in RATIOS if len(divisible) > 1 else []:
+            if all(_rounds_to(ratio(a, b), cell) for a, b, cell in divisible):
+                return True
     return False
 
 
