@@ -1,16 +1,19 @@
 """What the lab says of a run, or of an error."""
 
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
 from ..errors import FunctionError, SimulatorError
 from ..records.copies import hashable
 from ..run import Run
+from ..trials.answers import Difference
+from ..trials.judge import against_plain, plain_run
 from ..usercode.tracebacks import users_frames
 from ..views.difference import in_short
 from ..views.theme import key_counts
-from ..wording import amount
+from ..wording import amount, listed
 from .input_panel import Incomplete
 
 MOST_WRONG = 3
@@ -47,22 +50,33 @@ def _schedule(run: Run) -> str:
 
 
 def of_run(run: Run) -> Sentence:
-    if run.job.combiner is None or run.config.reducers == 0:
-        return Sentence("plain", _schedule(run))
-    judgement = run.judgement
-    if judgement.outcome == "same":
-        tone, verdict = "right", "✓ Every answer is right."
-    elif judgement.outcome == "different":
-        tone, verdict = "wrong", f"✗ Wrong: {_mistakes(run)}."
+    """Where the combiner changed the result, that is said. Otherwise the run is compared with a plain one."""
+    is_combined = run.job.combiner is not None and run.config.reducers > 0
+    traits = {
+        "no combiner": is_combined,
+        "no file cut": len(run.spills) > len(run.inputs),
+        "one reducer": run.config.reducers > 1,
+    }
+    differing = [trait for trait, differs in traits.items() if differs]
+    plain = f"a plain run with {listed(differing or ['the default settings'])}"
+    blames_combiner = run.judgement.outcome != "same"
+    judgement = run.judgement if blames_combiner else against_plain(run, plain_run(run))
+    if judgement.outcome == "different":
+        lead = "Wrong" if blames_combiner else f"This run differs from {plain}"
+        tone, verdict = "wrong", f"✗ {lead}: {_mistakes(run, judgement.differences)}."
     elif judgement.needs_combiner:
         tone, verdict = "wrong", "✗"
+    elif not differing:
+        return Sentence("plain", _schedule(run))
+    elif judgement.outcome == "same":
+        tone, verdict = "right", f"✓ This run gives the same answer as {plain}."
     else:
-        tone, verdict = "plain", "The lab cannot tell whether the combiner changed the result."
+        tone, verdict = "plain", f"The lab cannot tell whether this run gives the same answer as {plain}."
     return Sentence(tone, f"{_schedule(run)} {verdict} {judgement.why}".strip())
 
 
-def _mistakes(run: Run) -> str:
-    counts, wrong = key_counts(run), run.judgement.differences
+def _mistakes(run: Run, wrong: Sequence[Difference]) -> str:
+    counts = key_counts(run)
     commonest = nlargest(MOST_WRONG, wrong, key=lambda difference: counts[hashable(difference.key)])
     said = "; ".join(map(in_short, commonest))
     return f"{said}; and {amount(len(wrong) - MOST_WRONG, 'more key')}" if wrong[MOST_WRONG:] else said

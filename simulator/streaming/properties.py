@@ -1,6 +1,7 @@
 """The job properties of a Streaming command: those that are modelled, and those that are refused."""
 
 import re
+import sys
 from argparse import Namespace
 from dataclasses import fields
 
@@ -113,7 +114,10 @@ class Properties(dict[str, str]):
         size = self.number(BLOCK_BYTES, self.number("dfs.blocksize", 128 * MIB))
         if (maps := self.number(MAPS, 1, least=0)) > 1:
             size = min(size, input_bytes // maps)
-        return config.replace(api="old", split_bytes=max(1, size, self.number(LEAST_SPLIT_BYTES, 0, least=0)))
+        least = self.number(LEAST_SPLIT_BYTES, 0, least=0)
+        if least > max(1, input_bytes):  # It forbids any cut of this input, so the checker must make none.
+            least = sys.maxsize
+        return config.replace(api="old", split_bytes=max(1, size, least))
 
     def with_settings(self, config: Config, input_bytes: int) -> dict[str, str]:
         """These properties, changed so that they give `config`, but for a buffer that is not whole MiB."""

@@ -1,21 +1,22 @@
-"""The one answer to "did the combiner change the result?", which every view and check shares."""
+"""Whether a run gives the same answer as another: the judgement that every view and check shares."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
 from ..config import Config
-from ..counters import MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS
+from ..counters import MAP_OUTPUT_RECORDS
 from ..errors import FunctionError, LimitExceeded
 from ..job import Job, Pair
 from ..run import Run
-from ..simulation import simulate
 from .answers import Difference, differences
 from .forms import Incomparable
 from .order import Lists
+from .repeats import another_answer
 from .replay import Outcome as Answer
-from .replay import agree, map_output, pairs, quietly, reduced
+from .replay import agree, map_output, pairs, plain_settings, quietly, reduced, within
+from .replay import run as run_job
 from .rounding import Rounding, Side, has_floats
 
 Outcome = Literal["same", "different", "cannot tell"]
@@ -23,12 +24,10 @@ BeyondOrder = Callable[[list[Difference]], list[Difference]]
 """Keeps the differences that are more than an order which does not count."""
 
 SMALL_RUN, PROBED_KEYS = 2_000, 20
-REPEATS_OF_A_SMALL_RUN = 6
-"""On a few lines, a job that draws random numbers may well give one answer twice."""
 
 DOES_NOT_REPEAT = (
     "This job does not repeat itself: run again on the same input, it gives another result. "
-    "Look for random numbers, and for variables that outlive a run or have changed since."
+    "Look for random numbers and clocks."
 )
 NO_ANSWER = "Neither run has any output, so there is nothing to compare."
 ORDER = "Some lists hold the same items in another order. Sort them in the reducer if the order matters."
@@ -47,6 +46,7 @@ class Judgement:
 
 
 def judge(run: Run) -> Judgement:
+    """Did the combiner change this run's result?"""
     if not run.finished:
         return Judgement("cannot tell", why="A full disk stopped this run.")
     if run.job.combiner is None or run.config.reducers == 0:
@@ -60,6 +60,32 @@ def judge(run: Run) -> Judgement:
     return _judge(run, Side(expected, run.job.replace(combiner=None), run.config))
 
 
+def plain_run(run: Run) -> Side | None:
+    """The same job and input with whole files, one reducer and no combiner. None if that is too large."""
+    job, config = run.job.replace(combiner=None), plain_settings(run.config)
+    try:
+        if config == run.config:
+            return Side(run.expected_output, job, config)
+        with quietly():
+            return Side(run.variables.during(lambda: _again(run, job, config).output), job, config)
+    except FunctionError as error:
+        return Side(error, job, config)
+    except LimitExceeded:
+        return None
+
+
+def against_plain(run: Run, plain: Side | None) -> Judgement:
+    """Does this finished run give the answer of its `plain_run`?"""
+    if plain is None:
+        return Judgement("cannot tell", why="The plain run, with no combiner, is too large to make.")
+    judgement = run.variables.during(lambda: _judge(run, plain))
+    if judgement.needs_combiner and not run.judgement.needs_combiner:
+        return Judgement(
+            "cannot tell", why="The job fails in the plain run, so there is no answer to compare."
+        )
+    return judgement
+
+
 def judge_against(run: Run, other: Run) -> Judgement:
     """For two runs of one mapper and reducer on one input. Their combiners and settings may differ."""
     return _judge(run, side_of(other))
@@ -67,26 +93,24 @@ def judge_against(run: Run, other: Run) -> Judgement:
 
 def _judge(run: Run, other: Side) -> Judgement:
     try:
-        with quietly():
+        with quietly(), within(run.limits):
             judgement = weigh(side_of(run), other, run)
             blames = judgement.differences or judgement.needs_combiner
-            if blames and not (_is_shown_by_trace(run, judgement) or repeats(run, other)):
+            again = (another_answer(side, run.inputs) for side in (side_of(run), other))
+            if blames and not _is_shown_by_trace(run, judgement) and any(again):
                 return Judgement("cannot tell", why=DOES_NOT_REPEAT)
     except LimitExceeded:
         return Judgement("cannot tell", why="The answers differ, but the job is too large to find out why.")
     return judgement
 
 
-def weigh(
-    got: Side, expected: Side, source: Run | int, beyond_order: BeyondOrder | None = None, steps: int = 0
-) -> Judgement:
+def weigh(got: Side, expected: Side, source: Run | int, beyond_order: BeyondOrder | None = None) -> Judgement:
     """The judgement, taking it on trust that the job repeats itself.
 
     `source` is a run of the expected side's mapper, for experiments, or else only its number of records.
-    `steps` allows that many more rounding steps than there are records.
     """
     run = source if isinstance(source, Run) else None
-    records = steps + (source.counters[MAP_OUTPUT_RECORDS] if isinstance(source, Run) else source)
+    records = source.counters[MAP_OUTPUT_RECORDS] if isinstance(source, Run) else source
     if isinstance(got.outcome, FunctionError) or isinstance(expected.outcome, FunctionError):
         if run and run.traced and Rounding(run, got, expected).explains_failure():
             return Judgement("cannot tell", why="Without its combiner, float rounding makes the job fail.")
@@ -105,24 +129,6 @@ def weigh(
     return Judgement("different", real) if real else Judgement("same", why=ROUNDING)
 
 
-def repeats(run: Run, other: Side) -> bool:
-    """Whether both outcomes come out again."""
-    records = run.counters[MAP_OUTPUT_RECORDS]
-
-    def comes_again(side: Side) -> bool:
-        try:
-            again = _again(run, side.job or run.job, side.config)
-        except FunctionError as error:
-            return error.role == getattr(side.outcome, "role", None) == "reducer"
-        maps_alike = side.config != run.config or all(
-            again.counters[name] == run.counters[name] for name in (MAP_OUTPUT_RECORDS, MAP_OUTPUT_BYTES)
-        )
-        return maps_alike and agree(again.output, side.outcome, records)
-
-    times = REPEATS_OF_A_SMALL_RUN if records <= SMALL_RUN and not run.job.is_streaming else 1
-    return all(map(comes_again, [side_of(run), other] * times))
-
-
 def without_combiner(run: Run) -> list[Pair]:
     if run.finished and (run.job.combiner is None or run.config.reducers == 0):
         return run.output
@@ -131,8 +137,8 @@ def without_combiner(run: Run) -> list[Pair]:
 
 
 def _again(run: Run, job: Job, config: Config, trace: bool = False) -> Run:
-    limits = replace(run.limits, traced_records=run.limits.records)  # The memory limit still holds.
-    return simulate(job, run.inputs, config.replace(disk_bytes=None), trace=trace, limits=limits)
+    with within(run.limits):
+        return run_job(job, run.inputs, config, trace)
 
 
 def side_of(run: Run) -> Side:

@@ -1,4 +1,4 @@
-"""Telling fields that changed places from a list in another order.
+"""The one rule for when order counts: it does among a result's fields, and does not in a list.
 
 "3,5" may be a list of pages, whose order means nothing, or a (low, high) pair. So the reducer is run:
 a list grows with the number of values, and fields do not.
@@ -10,14 +10,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from ..config import Config
 from ..errors import SimulatorError
 from ..files.inputs import InputFile
 from ..job import Job, Pair
-from ..simulation import simulate
 from .answers import Difference, is_reordered
 from .forms import form, size
-from .replay import reduced, starts
+from .replay import mapping, reduced, run, starts
 
 MOST_VALUES = 12
 ITEM = re.compile(r"[^\s,;|()\[\]{}]+")
@@ -30,11 +28,10 @@ class Lists:
         self._job, self._files, self._records = job, files, records
 
     def beyond_order(self, found: list[Difference]) -> list[Difference]:
-        return [d for d in found if not is_reordered(d, self._records) or self._are_fields(d)]
-
-    def beyond_order_in_any_text(self, found: list[Difference]) -> list[Difference]:
-        """Here text is a list even if an item comes twice, or a script has printed no tab before it."""
-        found = self.beyond_order(found)
+        found = [d for d in found if not is_reordered(d, self._records) or self._are_fields(d)]
+        if not (found and all(isinstance(value, str) for value in found[0].got + found[0].expected)):
+            return found
+        # Text is a list even if an item comes twice, or a script has printed no tab before it.
         got = Counter(_items(d.key, value) for d in found for value in d.got)
         expected = Counter(_items(d.key, value) for d in found for value in d.expected)
         return [] if got == expected and None not in got and not any(map(self._are_fields, found)) else found
@@ -56,7 +53,8 @@ class Lists:
     def _different_values(self, job: Job) -> list[Pair]:
         """All under one key. That key's own come first, and it is the one with the most."""
         try:
-            records = simulate(job, starts(self._files), Config(reducers=0), trace=False).output
+            mapper, config = mapping(job, is_sorted=False)
+            records = run(mapper, starts(self._files), config).output
         except SimulatorError:
             return []
         different = list({form(record, any_order=False): record for record in records}.values())

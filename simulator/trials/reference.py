@@ -28,7 +28,7 @@ from ..usercode.variables import Variables
 from .answers import Difference, differences, gaps, is_reordered
 from .forms import Form, form, unordered
 from .replay import replay
-from .rounding import SPARE_STEPS, _changed, has_floats
+from .rounding import SPARE_STEPS, has_floats, with_floats_changed
 
 Results = defaultdict[Form, list[Any]]
 
@@ -121,7 +121,7 @@ class Reference:
             def nudge(number: float) -> float:
                 return number * (1 + by * wobble(0.5, 1.5))
 
-            return self._reduced([(key, _changed(value, nudge)) for key, value in self._records])
+            return self._reduced([(key, with_floats_changed(value, nudge)) for key, value in self._records])
 
         return [*nudged(size), *nudged(-size)] if has_floats([value for _, value in self._records]) else []
 

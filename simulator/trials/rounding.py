@@ -152,7 +152,7 @@ class Rounding:
         return [self._replayed(side, near_one) for side in self._sides]
 
     def _replayed(self, side: Side, change: Callable[[float], float]) -> "_Answers":
-        tasks = [zip(keys, map(_changed, values, repeat(change))) for keys, values in self._tasks]
+        tasks = [zip(keys, map(with_floats_changed, values, repeat(change))) for keys, values in self._tasks]
         return _Answers(replay(side.job or self._source.job, tasks, side.config))
 
 
@@ -191,23 +191,23 @@ def _floats_in(value: Any) -> list[float]:
         found.append(number)
         return number
 
-    _changed(value, note)
+    with_floats_changed(value, note)
     return found
 
 
-def _changed(item: Any, change: Callable[[float], float]) -> Any:
+def with_floats_changed(item: Any, change: Callable[[float], float]) -> Any:
     if isinstance(item, float):
         return change(item)
     if isinstance(item, str):
         return NUMBER.sub(lambda n: n[0] if n[0].lstrip("-").isdecimal() else repr(change(float(n[0]))), item)
     if isinstance(item, tuple):
-        return tuple_like(item, [_changed(part, change) for part in item])
+        return tuple_like(item, [with_floats_changed(part, change) for part in item])
     if isinstance(item, list):
-        return [_changed(part, change) for part in item]
+        return [with_floats_changed(part, change) for part in item]
     if isinstance(item, dict):
         item = snapshot(item)
         for key, value in item.items():
-            item[key] = _changed(value, change)
+            item[key] = with_floats_changed(value, change)
     elif getattr(getattr(item, "dtype", None), "kind", "") == "f":
         item = item.copy()
         item.flat = [change(float(x)) for x in item.flat]

@@ -1,17 +1,15 @@
-"""The user's lines, what the mapper makes of each, and new inputs made from them.
-
-The checker and the exercises both make their inputs here.
-"""
+"""The user's lines, what the mapper makes of each, and new inputs made from them."""
 
 from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain, cycle, groupby, islice
 from math import ceil
 from random import Random
+from string import ascii_lowercase, digits
 from typing import NamedTuple, TypeVar
 
 from ..config import Config
@@ -20,21 +18,25 @@ from ..engine.splits import Split, cut_splits, read_lines
 from ..errors import SimulatorError
 from ..files.inputs import InputFile, Inputs, load
 from ..files.lines import split_lines
-from ..job import Job, Pair, pass_through
-from ..limits import DEFAULT_LIMITS
+from ..job import Job, Pair
 from ..records.copies import hashable
 from ..records.writables import inferred
-from ..simulation import simulate
+from ..usercode.commands import Command
+from .replay import LIMITS, mapping, run
 
 T = TypeVar("T")
 
+FEW_RECORDS, MANY_RECORDS = 300, 65_536
+"""The two sizes of input that trials take from the start of the files."""
 BLOCK_BYTES, MOST_BLOCKS = 10_000, 100
 MOST_LINES, MOST_LINES_FOR_SCRIPTS = 150, 4
 """How many lines are given to the mapper one by one. For a script, each starts a process."""
 ENOUGH_LINES, ENOUGH_LINES_FOR_SCRIPTS = 20, 2
 """If fewer of those emit anything, the whole input is searched for lines that do."""
 MOST_HEADER_LINES, MOST_WORDS, MOST_REPEATED_BYTES = 3, 30, 7_000_000
+SELECTED_LINES, MARKER_LINES = 8, 3
 UNNAMED = InputFile("", b"")
+ORDINARY = str.maketrans("", "", ascii_lowercase + digits + " ")
 
 
 class SampleLine(NamedTuple):
@@ -55,6 +57,8 @@ class Sample:
     is_whole: bool
     records: dict[SampleLine, list[Pair]]
     """What some of the lines emit."""
+    silent: Set[str] | None = None
+    """Lines that emit nothing. None unless the mapper is a script that takes each line by itself."""
 
     @cached_property
     def families(self) -> list[list[SampleLine]]:
@@ -72,16 +76,24 @@ class Sample:
         return [list(dict.fromkeys([*simplest[key].values(), *lines[key]])) for key in ranked]
 
     @cached_property
+    def stretches(self) -> tuple[Text, ...]:
+        """The whole input, with all the lines of a file as one."""
+        filled = [file for file in self.source if file.data.removeprefix(BOM_UTF8)]
+        if len(filled) != len(self.given):
+            return tuple((_all_lines(file, (SampleLine("", replace(file, data=b"")),)),) for file in filled)
+        return tuple((_all_lines(file, lines),) for file, lines in zip(filled, self.given))
+
+    @cached_property
     def record_bytes(self) -> int:
         """The size of the largest record."""
         return max(sum(inferred(pair).writes(pair)) for pairs in self.records.values() for pair in pairs)
 
     def records_in(self, files: Iterable[Text]) -> float:
         """Roughly how many the mapper emits for these lines."""
-        return self._records_per_character * sum(len(line.text) + 1 for line in chain(*files))
+        return self.records_per_character * sum(len(line.text) + 1 for line in chain(*files))
 
     @cached_property
-    def _records_per_character(self) -> float:
+    def records_per_character(self) -> float:
         return sum(map(len, self.records.values())) / sum(len(line.text) + 1 for line in self.records)
 
     def buffer_for(self, records: float) -> int:
@@ -92,13 +104,42 @@ class Sample:
     def start(self, records: int) -> tuple[Text, ...]:
         """The start of each file, so that they emit about so many records in all."""
         files = self.given[: records // 10]
-        characters = max(records / len(files) / self._records_per_character, 1)
+        characters = max(records / len(files) / self.records_per_character, 1)
 
         def start(lines: Text) -> Text:
             fitting = bisect_right(list(accumulate(len(line.text) for line in lines)), characters)
             return lines[:fitting] + tuple(map(self._shortened, lines[fitting : fitting + 3]))
 
         return tuple(map(start, files))
+
+    def in_order(self, chosen: Iterable[SampleLine]) -> tuple[Text, ...]:
+        """Just these lines, in their files and in their order."""
+        wanted = set(chosen)
+        kept = (tuple(filter(wanted.__contains__, map(self._shortened, lines))) for lines in self.given)
+        return tuple(filter(None, kept))
+
+    def selections(self, number: int) -> list[tuple[Text, ...]]:
+        """Small inputs with most lines left out: this many of one key's lines, and as many of any lines."""
+        random, lines = Random(0), list(self.records)
+        chosen = self.families[:number]
+        chosen += (
+            random.sample(lines, min(len(lines), random.randint(2, SELECTED_LINES))) for _ in range(number)
+        )
+        small = replace(self, given=self.in_order(lines))
+        return [
+            tuple(own[:SELECTED_LINES] for own in files) for files in map(small.in_order, chosen) if files
+        ]
+
+    def with_known_mapper(self, job: Job, files: Sequence[Text]) -> Job:
+        """The job with a function in place of its mapper's script, if we know what all these lines emit."""
+        if self.silent is None or not files or not isinstance(job.reducer, Command):
+            return job
+        known = {line.text: records for line, records in self.records.items()}
+        if any(
+            line.file.name or not (line.text in known or line.text in self.silent) for line in chain(*files)
+        ):
+            return job
+        return job.replace(mapper=lambda offset, line: known.get(line, ()))
 
     def repeated(self, lines: Sequence[SampleLine], records: int) -> list[SampleLine]:
         """These lines again and again, until they emit about so many records."""
@@ -122,11 +163,6 @@ def as_inputs(files: Iterable[Iterable[SampleLine]]) -> list[str | InputFile]:
     return inputs
 
 
-def some_of(files: Iterable[Text], random: Random) -> tuple[Text, ...]:
-    """About half of each file's lines, in another order."""
-    return tuple(tuple(random.sample(lines, min(len(lines), len(lines) // 2 + 2))) for lines in files)
-
-
 def split_bytes_for(files: Sequence[Text], pieces: int) -> int | None:
     """A split size that cuts the longest file into about so many pieces, or None if nothing can be cut.
 
@@ -135,39 +171,41 @@ def split_bytes_for(files: Sequence[Text], pieces: int) -> int | None:
     inputs = load(as_inputs(files))
     longest_header = max(len(line.file.data) for line in chain(*files))
     size = max(1, longest_header, *(len(file.data) // pieces for file in inputs))
-    while len(splits := cut_splits(inputs, Config(split_bytes=size), DEFAULT_LIMITS)) > len(inputs):
-        if all(next(read_lines(split, DEFAULT_LIMITS), None) for split in splits):
+    while len(splits := cut_splits(inputs, Config(split_bytes=size), LIMITS.get())) > len(inputs):
+        if all(next(read_lines(split, LIMITS.get()), None) for split in splits):
             return size
         size += 1 + size // 16
     return None
 
 
-def take_sample(job: Job, files: Sequence[InputFile], keep_names: bool = False) -> Sample:
+def take_sample(job: Job, files: Sequence[InputFile]) -> Sample:
     filled = [file for file in files if file.data.removeprefix(BOM_UTF8)]
     sampled = spread(filled, MOST_BLOCKS)
     given, is_whole = _read(sampled)
     is_whole &= len(sampled) == len(filled)
     most = MOST_LINES_FOR_SCRIPTS if job.is_streaming else MOST_LINES
-    if not (keep_names or _minds_names(job, given[:most])):
+    if not _minds_names(job, given[:most]):
         given = tuple(tuple(SampleLine(line.text) for line in lines) for lines in given)
     given = (*(_under_header(job, lines) for lines in given[:most]), *given[most:])
     lines = list(dict.fromkeys(chain(*given)))
-    records = _in_one_run(job, spread(lines, MOST_LINES)) if job.is_streaming else {}
-    records = records or _one_by_one(job, spread(lines, most))
+    each = _in_one_run(job, _varied(lines, MOST_LINES)) if job.is_streaming else {}
+    silent = {line.text for line, records in each.items() if not records} if each else None
+    records = {line: records for line, records in each.items() if records}
+    records = records or _one_by_one(job, _varied(lines, most))
     enough = ENOUGH_LINES_FOR_SCRIPTS if job.is_streaming else ENOUGH_LINES
-    if not records or (len(records) < enough and (len(lines) > most or not is_whole)):
+    if not records or (len(records) < enough and (len(lines) > max(most, len(each)) or not is_whole)):
         _map(job, files)  # If the mapper fails, this says on which line.
         stretches = map(_all_lines, sampled, given)
         found = dict(islice(chain.from_iterable(_by_halves(job, part) for part in stretches), enough + 1))
         records |= found
         if len(lines) > MOST_LINES:  # Most trials take only the start of a file.
             given = (tuple(found), *(tuple(x for x in lines if x not in found) for lines in given))
-    if not records:
+    if not (records or _map(job, files)):
         raise SimulatorError(
             "The mapper emits nothing for this input, so the job cannot be checked. "
             "Pass a few lines like those of the real input."
         )
-    return Sample(files, tuple(filter(None, given)), is_whole, records)
+    return Sample(files, tuple(filter(None, given)), is_whole, records, silent)
 
 
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
@@ -175,6 +213,15 @@ def spread(items: Sequence[T], most: int) -> Sequence[T]:
     if len(items) <= most:
         return items
     return [items[0], *(items[at] for at in sorted(Random(0).sample(range(1, len(items)), most - 1)))]
+
+
+def _varied(lines: Sequence[SampleLine], most: int) -> list[SampleLine]:
+    """Lines from all through, and some whose signs or capitals are unlike the rest, as a minus sign is."""
+    if len(lines) <= most:
+        return list(lines)
+    unusual = list({line.text.translate(ORDINARY): line for line in lines}.values())
+    chosen = {*spread(lines, most - most // 4), *spread(unusual, most // 4)}
+    return [line for line in lines if line in chosen]
 
 
 def emitted(job: Job, lines: Iterable[SampleLine], reducers: int = 1) -> list[Pair]:
@@ -186,9 +233,8 @@ def emitted(job: Job, lines: Iterable[SampleLine], reducers: int = 1) -> list[Pa
 
 
 def _map(job: Job, inputs: Inputs, reducers: int = 1) -> list[Pair]:
-    is_map_only = job.reducer is None and not job.is_streaming  # Then its records may be of any type.
-    mapping = Job(job.mapper, pass_through, key_type=job.key_type, value_type=job.value_type)
-    return simulate(mapping, inputs, Config(reducers=0 if is_map_only else reducers), trace=False).output
+    mapper, config = mapping(job, is_sorted=bool(reducers))
+    return run(mapper, inputs, config).output
 
 
 def _read(files: Sequence[InputFile]) -> tuple[tuple[Text, ...], bool]:
@@ -200,7 +246,7 @@ def _read(files: Sequence[InputFile]) -> tuple[tuple[Text, ...], bool]:
     lines: list[list[SampleLine]] = [[] for _ in files]
     for number, at in chain(((number, 0) for number in range(len(files))), chosen):
         file = replace(files[number], data=b"")
-        for part in read_lines(Split(files[number], at, BLOCK_BYTES), DEFAULT_LIMITS):
+        for part in read_lines(Split(files[number], at, BLOCK_BYTES), LIMITS.get()):
             lines[number] += (SampleLine(text, file) for text in part.texts)
     return tuple(map(tuple, lines)), len(chosen) == len(later)
 
@@ -226,9 +272,31 @@ def _under_header(job: Job, lines: Text) -> Text:
 
 
 def _in_one_run(job: Job, lines: Sequence[SampleLine]) -> dict[SampleLine, list[Pair]]:
-    """With as many records as lines, each is taken to be its line's. That only guides the search."""
-    records = emitted(job, lines, reducers=0)
-    return {line: [record] for line, record in zip(lines, records) if len(records) == len(lines)}
+    """What each line emits, for two processes. Empty if the mapper does not take each line by itself.
+
+    The same few lines are put before and after each line, so their records mark where its own begin and end.
+    """
+    found = {}
+    for _, group in groupby(map(_first_words, lines), key=lambda line: line.file):
+        own = list(group)
+        marker = own[:MARKER_LINES]
+        mark = emitted(job, marker, reducers=0)
+        records = emitted(job, [*marker, *chain(*([line, *marker] for line in own))], reducers=0)
+        if not mark or records[: len(mark)] != mark:
+            return {}
+        # If every record is the same, a line's own look like the marker's.
+        least = int(len(records) == len(mark) + len(own) * (len(mark) + 1) and len(set(records)) == 1)
+        start = len(mark)
+        for line in own:
+            ends = (
+                end for end in range(start + least, len(records)) if records[end : end + len(mark)] == mark
+            )
+            if (end := next(ends, None)) is None:
+                return {}
+            found[line], start = records[start:end], end + len(mark)
+        if start != len(records):
+            return {}
+    return found
 
 
 def _one_by_one(job: Job, lines: Iterable[SampleLine]) -> dict[SampleLine, list[Pair]]:

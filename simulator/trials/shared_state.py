@@ -11,9 +11,9 @@ from ..config import Config
 from ..errors import FunctionError
 from ..files.inputs import InputFile
 from ..job import Job, Pair, variables_of
-from ..simulation import simulate
 from ..usercode.isolation import Changes, File, TaskId, under
-from .replay import Outcome, agree
+from . import replay
+from .replay import Outcome, agree, outcome_of
 
 
 class LeftBehind(NamedTuple):
@@ -35,11 +35,8 @@ def left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBeh
 
 def _left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBehind | None:
     def attempt(inputs: Sequence[InputFile], config: Config, **conditions: Any) -> Outcome:
-        try:
-            with under(**conditions):
-                return simulate(job, inputs, config, trace=False).output
-        except FunctionError as error:
-            return error
+        with under(**conditions):
+            return outcome_of(replay.attempt(job, inputs, config))
 
     changes: Changes = {}
     alone = attempt(files, config, changes=changes)

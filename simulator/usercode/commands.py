@@ -14,7 +14,6 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from itertools import chain, islice, pairwise
 from numbers import Real
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from ..config import MIB, Config, whole_number
@@ -121,11 +120,10 @@ class Command:
 
 
 class RememberedStarts:
-    """Finished starts of scripts, by all that each was given. Threads may share it."""
+    """Finished starts of scripts, by all that each was given."""
 
     def __init__(self) -> None:
         self.finished: dict[object, list[Printed | Ended]] = {}
-        self.locks: dict[object, Lock] = {}
         self.starts = 0
 
 
@@ -135,7 +133,8 @@ _REMEMBERING = ContextVar("remembering", default=(RememberedStarts(), False))
 @contextmanager
 def remembering_starts(remember: bool = True) -> Iterator[RememberedStarts]:
     """In this block a script is not started twice on one small input. False suspends an outer block."""
-    memory = RememberedStarts() if remember else _REMEMBERING.get()[0]
+    outer, is_remembering = _REMEMBERING.get()
+    memory = RememberedStarts() if remember and not is_remembering else outer
     earlier = _REMEMBERING.set((memory, remember))
     try:
         yield memory
@@ -224,17 +223,16 @@ class CommandRunner(Runner):
         if not remembering or size >= MIB or running_task().has_new_files:
             return pieces
         key = *self._arguments, self._folder, *os.environ.items(), *variables.items(), *self._input()
-        with memory.locks.setdefault(key, Lock()):  # Another thread may be running this very start.
-            if key in memory.finished:
-                return memory.finished[key]
-            kept, printed = list[Printed | Ended](), 0
-            while printed < MIB and (piece := next(pieces, None)):
-                kept.append(piece)
-                if isinstance(piece, Printed):
-                    printed += len(piece.data)
-                # A signal may have come from outside, and a file that was written would be missing.
-                elif piece.status >= 0 and not running_task().has_new_files:
-                    memory.finished[key] = kept
+        if key in memory.finished:
+            return memory.finished[key]
+        kept, printed = list[Printed | Ended](), 0
+        while printed < MIB and (piece := next(pieces, None)):
+            kept.append(piece)
+            if isinstance(piece, Printed):
+                printed += len(piece.data)
+            # A signal may have come from outside, and a file that was written would be missing.
+            elif piece.status >= 0 and not running_task().has_new_files:
+                memory.finished[key] = kept
         return chain(kept, pieces)
 
     def _started(self, variables: dict[str, str], size: int) -> Iterator[Printed | Ended]:

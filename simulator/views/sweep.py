@@ -24,6 +24,9 @@ from ..limits import DEFAULT_LIMITS, Limits
 from ..run import Run
 from ..simulation import check_arguments, simulate
 from ..trace.progress import BAR_AFTER_SECONDS
+from ..trials.judge import against_plain, plain_run
+from ..trials.replay import plain_settings
+from ..trials.rounding import Side
 from ..wording import amount, brief
 from .still_figure import StillFigure
 from .theme import PLAIN, WRONG
@@ -63,7 +66,7 @@ class Sweep:
         values, times = amount(len(self.table), "value"), Counter(self.table["outcome"])
         found = [f"{FINDINGS[name][0]} at {times[name]:,} of {values}" for name in FINDINGS if times[name]]
         every = f"all {values}" if len(self.table) > 1 else values
-        return ", and ".join(found) or f"the answer is right at {every}"
+        return ", and ".join(found) or f"the answer is the same as a plain run's at {every}"
 
     @cached_property
     def figure(self) -> StillFigure:
@@ -121,6 +124,7 @@ def sweep(
 
     `setting` is one keyword argument that names a field of `Config`, and lists up to 10,000 values for it.
     `config` gives all the other settings. `encoding` and `limits` are as for `simulate`.
+    Each answer is compared with that of a plain run, which has whole files, one reducer and no combiner.
     The result displays as its `figure`, and its `table` is a DataFrame with a row for each value.
 
     >>> from simulator import Job, sweep
@@ -132,10 +136,11 @@ def sweep(
     check_arguments(job, config, limits)
     name, configs = _configs(config, setting)
     files, rows, broken = load(inputs, encoding, limits), [], 0
+    plain_runs: dict[Config, Side | None] = {}
     with tqdm(configs.values(), desc=name, unit="run", delay=BAR_AFTER_SECONDS, leave=False) as progress:
         for each in progress:
             try:
-                rows.append(_measure(simulate(job, files, each, trace=False, limits=limits)))
+                rows.append(_measure(simulate(job, files, each, trace=False, limits=limits), plain_runs))
             except (DiskFull, FunctionError) as error:
                 # A full disk is a finding, and so is a function that only some schedules break.
                 broken += isinstance(error, FunctionError)
@@ -174,8 +179,11 @@ def _shade(axes: Axes, outcome: str, found: pd.Series, edges: Any) -> None:
     axes.stairs(heights, edges, fill=True, label=outcome, transform=axes.get_xaxis_transform(), **look)
 
 
-def _measure(run: Run) -> dict[str, Any]:
-    judgement = run.judgement
+def _measure(run: Run, plain_runs: dict[Config, Side | None]) -> dict[str, Any]:
+    """Most values of a setting share one plain run, so that is made once."""
+    if (plain := plain_settings(run.config)) not in plain_runs:
+        plain_runs[plain] = plain_run(run)
+    judgement = against_plain(run, plain_runs[plain])
     outcome = {"same": "right", "different": "wrong"}.get(judgement.outcome, "cannot tell")
     return {
         "spills": sum(map(len, run.spills)),

@@ -57,7 +57,7 @@ def test_the_lab_loses_nothing(run_all):
     with run_all([SET_UP, MAPPER % "len(line)", "Lab(Job(mapper, total, total), 'a\\n', config)"]) as page:
         lab = page.locator(".cl-lab")
         box, slider = lab.locator("textarea"), lab.get_by_role("slider", name="Reducers")
-        says(lab, "Every answer is right")
+        says(lab, "This run gives the same answer")
         slider.press("ArrowRight")
         tab(lab, "Input")
         box.fill("<img src=x>$a_b$\nexit")
@@ -80,7 +80,7 @@ def test_the_lab_loses_nothing(run_all):
         old = lab.get_attribute("data-widget")
         run_cell(page, 2)
         expect(lab).not_to_have_attribute("data-widget", old)
-        says(lab, "Every answer is right")
+        says(lab, "This run gives the same answer")
         expect(slider).to_have_value("2")
         tab(lab, "Input")
         expect(box).to_have_value("loop\nloop")
@@ -103,7 +103,7 @@ def test_the_lab_loses_nothing(run_all):
         lab.get_by_label("first row").select_option("is data")
         lab.get_by_label("key column").select_option("0: café")
         lab.get_by_label("value column").select_option("1: 0")
-        says(lab, "Every answer is right")
+        says(lab, "This run gives the same answer")
 
         reload(page)
         tab(lab, "Python")
@@ -167,7 +167,7 @@ def test_a_lab_with_and_without_its_kernel(run_all, browser):
         page = context.new_page()
         page.set_content(HTMLExporter().from_notebook_node(saved)[0])
         page.get_by_role("button", name="total", exact=True).click()
-        says(page, "3 spills, so the merge combined again. ✓ Every answer is right.")
+        says(page, "3 spills, so the merge combined again. ✓ This run gives the same answer")
         expect(page.locator(".cl-lab .clp-player")).to_be_visible()
 
 

@@ -87,7 +87,7 @@ def test_the_start_page_opens_on_lesson_1s_slider_and_player(screen, browser, si
         slider, says = page.get_by_role("slider", name="Buffer size"), page.locator(".cl-lab-says")
         for part in page.locator(".lead"), slider, page.locator(".clp-player"):
             expect(part).to_be_in_viewport()
-        expect(says).to_contain_text("Every answer is right")
+        expect(says).to_contain_text("This run gives the same answer")
         slider.press("Home")
         expect(says).to_contain_text("Wrong")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -47,6 +47,9 @@ def shown(lab):
     return lab.children[-1].state
 
 
+SAME = "✓ This run gives the same answer as a plain run with no combiner."
+
+
 def says(lab):
     return shown(lab)["says"]["text"]
 
@@ -87,9 +90,9 @@ def test_lesson_one_has_one_slider_and_a_sentence_from_the_run():
         says(lab) == "3 spills, so the merge combined again. ✗ Wrong: “the” is 3, not 6; “ran” is 1, not 2."
     )
     move(lab, buffer_bytes=320)
-    assert says(lab) == "2 spills: fewer than 3, so the merge did not combine again. ✓ Every answer is right."
+    assert says(lab) == f"2 spills: fewer than 3, so the merge did not combine again. {SAME}"
     move(lab, buffer_bytes=512)
-    assert says(lab) == "1 spill, so there was nothing to merge. ✓ Every answer is right."
+    assert says(lab) == f"1 spill, so there was nothing to merge. {SAME}"
     assert_python_reproduces(lab)
 
 

@@ -37,22 +37,22 @@ def test_a_fault_comes_with_a_command_that_reproduces_it(streaming, folder, monk
     assert with_combiner and without and with_combiner != without
 
 
-def test_a_lawful_job_passes_and_writes_nothing(streaming):
+def test_a_lawful_job_passes_and_writes_its_output(streaming):
     done = streaming(f"--check -input fable.txt -output out {WORDS} -reducer {TOTAL} -combiner {TOTAL}")
-    assert (done.status, done.parts) == (0, []) and done.out.startswith("No fault found.")
+    assert done.status == 0 and "the\t6\n" in done.parts[0] and done.out.startswith("No fault found.")
     assert len((done.out + done.err).splitlines()) <= 5
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("inputs", ["-input fable.txt", "-input fable.txt -input other.txt"])
-def test_a_lost_key_field_is_a_fault_even_where_the_answer_survives(streaming, folder, monkeypatch, inputs):
+def test_a_lost_key_field_is_found_even_with_one_file(streaming, folder, monkeypatch, inputs):
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     (folder / "other.txt").write_text("the end\n")
     by_file = "-D stream.num.map.output.key.fields=2 -mapper 'python3 words_by_file.py'"
     done = streaming(f"--check {by_file} {inputs} -reducer {TOTAL} -combiner {TOTAL}")
     assert done.status == 1 and "loses a key field" in done.out.splitlines()[0]
     assert "stream.num.reduce.output.key.fields" in done.out.split("To fix it:")[1]
-    assert ("without the combiner" in done.out) == ("other.txt" in inputs), done.out
+    assert "without the combiner" in done.out, done.out
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import pytest
 from mrjob import examples
 
 from simulator import Config, simulate
-from simulator.cli.streaming.again import command_for
+from simulator.cli.streaming.check import command_for
 from simulator.files.inputs import load
 from simulator.streaming.arguments import parse
 from tests.recorded import FABLE
@@ -114,7 +114,7 @@ def test_what_is_not_modelled_or_not_there_is_refused_by_name(streaming, more, w
             "-D mapred.text.key.partitioner.options=-k1,1",
             "unless -partitioner names KeyFieldBasedPartitioner",
         ),
-        (f"{SORTED_BY}-k2,2n", "Add -D stream.num.map.output.key.fields=2"),
+        (f"{SORTED_BY}-k2,2n", "not in the key: stream.num.map.output.key.fields is 1"),
         (f"{SORTED_BY}-rn", "Hadoop ignores -rn"),
     ],
 )
@@ -154,7 +154,7 @@ def test_a_command_is_rewritten_for_other_input_and_settings(streaming, folder, 
     )
     given = "-files words.py -D mapred.map.tasks=5 -input x -jobconf my.own=1 -numReduceTasks 2 --check"
     options = parse([*given.split(), "-mapper", "sh -c 'echo $my_own $mapreduce_job_reduces'"])
-    command = command_for(options, load(FABLE), config)
+    command = command_for(options, load(FABLE), config, folder / "case")
     assert streaming(command[2:]).status == 0 and ("--buffer-bytes" in command) == (
         config.buffer_bytes == 192
     )
@@ -215,9 +215,13 @@ def test_a_script_with_no_first_line_runs_with_a_note(streaming):
     assert done.parts == [COUNTS] and "words.py has no #! line" in done.err and Path("run.html").exists()
 
 
-def test_a_combiner_that_would_lose_a_key_field_gets_a_note(streaming):
-    done = streaming(f"-D stream.num.map.output.key.fields=2 {FILES} {COUNT} -combiner cat")
+def test_a_combiner_that_loses_a_key_field_gets_a_note_only_if_the_setting_mends_the_run(streaming):
+    Path("other.txt").write_text(FABLE)
+    two_fields, total = "-D stream.num.map.output.key.fields=2", "'python3 fold.py total'"
+    job = f"-mapper 'python3 words_by_file.py' -combiner {total} -reducer {total}"
+    done = streaming(f"{two_fields} -input fable.txt -input other.txt -input fable.txt -output out {job}")
     assert "add -D stream.num.reduce.output.key.fields=2" in done.err
+    assert "reduce.output" not in streaming(f"{two_fields} -input fable.txt -output one {job}").err
 
 
 @pytest.mark.parametrize(

@@ -243,7 +243,7 @@ def test_an_unknown_aspect_is_refused():
 
 def test_the_trials_do_not_depend_on_the_clock(monkeypatch):
     usual, ticks = repr(check_job(Job(words, total), FABLE)), iter(range(0, 10**9, 1000))
-    monkeypatch.setattr("simulator.teaching.checker.search.perf_counter", lambda: next(ticks))
+    monkeypatch.setattr("simulator.trials.search.perf_counter", lambda: next(ticks))
     assert repr(check_job(Job(words, total), FABLE)) == usual
 
 

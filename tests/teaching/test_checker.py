@@ -1,4 +1,5 @@
 import os
+import random
 import subprocess
 import sys
 
@@ -152,12 +153,11 @@ def test_a_reducer_that_always_fails_raises_its_own_error():
 
 
 def test_a_job_that_never_repeats_its_answer_is_refused():
-    ticket = iter(range(10**9))
     with pytest.raises(SimulatorError, match="two different answers"):
-        check_combiner(Job(lambda offset, line: [(line, next(ticket))], total, total), FABLE)
+        check_combiner(Job(lambda offset, line: [(line, random.random())], total, total), FABLE)
 
 
-def test_a_combiner_that_keeps_a_global_gets_no_other_cause():
+def test_a_combiner_that_keeps_a_global_is_wrong_on_its_second_run_in_a_task():
     seen = set()
 
     def once_ever(key, values):
@@ -165,8 +165,9 @@ def test_a_combiner_that_keeps_a_global_gets_no_other_cause():
             seen.add(key)
             yield key, sum(values)
 
-    with pytest.raises(SimulatorError, match="variables that outlive a run"):
-        check_combiner(Job(words, total, once_ever), FABLE)
+    job = Job(words, total, once_ever)
+    assert_replays(job, check_combiner(job, FABLE).counterexample)
+    assert not seen
 
 
 @pytest.mark.parametrize(
@@ -216,7 +217,7 @@ def test_no_verdict_hangs_on_the_hash_seed():
         assert check_combiner(*zoo.RIGHT["a set joined as text"])
         as_tuple = zoo.Job(zoo.text, zoo.gives(lambda v: tuple(set(v))), zoo.keeps(set))
         assert check_combiner(as_tuple, zoo.VISITS)
-        assert not check_combiner(zoo.both(zoo.text, zoo.gives(",".join)), zoo.VISITS)"""
+        assert not check_combiner(zoo.both(zoo.text, zoo.gives("".join)), zoo.VISITS)"""
     for seed in "12":
         subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
 

@@ -53,7 +53,7 @@ def test_any_setting(setting):
     assert swept.table.index.tolist() == list(*setting.values())
     assert swept._repr_png_()[0].startswith(b"\x89PNG")
     assert not shaded(swept)
-    assert "is right" in repr(swept)
+    assert "the same as a plain run's" in repr(swept)
 
 
 def test_a_run_that_fails_is_a_row_with_its_error():

@@ -57,7 +57,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) -> int:
     output, properties = paths.local_path(options.output or ""), p.Properties(options)
-    if not options.check:
+    if options.output:
         refuse_existing(output)
     files = load(list(paths.input_paths(options, properties.is_(p.RECURSIVE, "true"))))
     if options.html:
@@ -70,18 +70,24 @@ def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) 
     Runners(job, config, lambda *_: None)  # A missing script is refused here.
     paths.refuse_unsent(chain(*notes.command_lines(job)), sent)
     _print_notes(chain(notes.on_properties(properties, job), notes.on_scripts(job, folder, bool(sent))))
+    status = 0
     if options.check:
-        from .check import check
+        from .check import INTERRUPTED, check
 
-        return check(job, files, config, options)
-    run = simulate(job, files, config, trace=bool(options.html))
+        status = check(job, files, config, options)
+        if status == INTERRUPTED or not options.output:
+            return status
+    run = simulate(job, files, config, trace=bool(options.html) and not options.check)
     if (own := len(run.counters.keys() - FRAMEWORK)) > (most := properties.number(p.MOST_COUNTERS, 120)):
         raise LimitExceeded(f"The scripts use {own:,} counters, and Hadoop fails a job with over {most}.")
     _write_parts(run, output, properties, options.lazyOutput)
-    print(f"{run.counters}\nOutput directory: {output}")
-    if options.html:
+    if not options.check:  # The verdict would be lost above the counters.
+        _print_notes(notes.on_combiners_keys(run))
+        print(run.counters)
+    print(f"Output directory: {output}")
+    if run.traced:
         run.to_html(options.html)
-    return 0
+    return status
 
 
 def _print_notes(texts: Iterable[str]) -> None:

@@ -1,31 +1,71 @@
-"""`--check`: the checker's verdict, with a command that reproduces a fault."""
+"""`--check`: the checker's verdict, with a command that reproduces each fault."""
 
+import gzip
+import os
 import shlex
+import shutil
+import subprocess
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from getpass import getuser
+from itertools import count
+from pathlib import Path
+from tempfile import gettempdir
 
-from ...config import Config
+from ...config import MIB, Config
 from ...files.inputs import InputFile, load
 from ...job import Job
 from ...simulation import simulate
-from ...teaching.checker import Counterexample, check_job
-from .again import command_for
+from ...streaming.properties import Properties
+from ...teaching.checker import Counterexample, Verdict, check_job
 
 FAULT_FOUND, INTERRUPTED = 1, 130
+REPLACED = ("-D", "-jobconf", "-input", "-output", "-numReduceTasks", "-partitioner")
 
 
 def check(job: Job, files: Sequence[InputFile], config: Config, options: Namespace) -> int:
+    verdict = check_job(job, files, config=config, allow=options.allow)
+    # One folder holds the cases' input, so that each check's files take the place of the last one's.
+    folder, numbers = Path(gettempdir(), f"combiner-check-{getuser()}"), count(1)
+    if verdict.findings:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(mode=0o700)
+
     def command(case: Counterexample) -> str:
-        words = command_for(options, load(case.inputs), case.config)
+        words = command_for(options, load(case.inputs), case.config, folder / f"case-{next(numbers)}")
         if job.combiner and not case.job.combiner:
             del words[words.index("-combiner") : words.index("-combiner") + 2]
-        return shlex.join(words)
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
-    verdict = check_job(job, files, config=config, allow=options.allow)
-    print(verdict.as_text(command))
-    if verdict.ok and verdict.cut_short:
-        return INTERRUPTED
+    status = report(verdict, command)
     case = verdict.counterexample
-    if options.html and (run := case.run if case else simulate(job, files, config)):
+    if options.html and status != INTERRUPTED and (run := case.run if case else simulate(job, files, config)):
         run.to_html(options.html)
-    return 0 if verdict.ok else FAULT_FOUND
+    return status
+
+
+def report(verdict: Verdict, command: Callable[[Counterexample], str] = lambda case: "") -> int:
+    """Print a verdict, and return the exit status. `command` gives the command that runs a case."""
+    print(verdict.as_text(command))
+    return FAULT_FOUND if verdict.findings else INTERRUPTED if verdict.cut_short else 0
+
+
+def command_for(options: Namespace, files: Sequence[InputFile], config: Config, folder: Path) -> list[str]:
+    """The user's own command, changed to run on other files, which are written to the folder."""
+    words = ["combiner-lab", "streaming"]
+    size = sum(len(file.data) for file in files)
+    for name, value in Properties(options).with_settings(config, size).items():
+        words += ["-D", f"{name}={value}"]
+    for flag, values in options.given:
+        if flag not in REPLACED:
+            words += [flag, *values]
+    for number, file in enumerate(files):
+        # A mapper may go by its file's name and folder, which two of these can share.
+        path = folder.joinpath(str(number), file.path.parent.name if file.path else "", file.name)
+        path.parent.mkdir(parents=True)
+        path.write_bytes(gzip.compress(file.data) if file.gzipped else file.data)
+        words += ["-input", str(path)]
+    words += ["-output", str(folder / "out")]
+    if config.buffer_bytes % MIB:  # Hadoop's buffer is a whole number of MiB.
+        words += ["--buffer-bytes", str(config.buffer_bytes)]
+    return words

@@ -4,12 +4,15 @@ import os
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 
 from ...engine.key_fields import KeyFields
 from ...job import Job
+from ...run import Run
+from ...simulation import simulate
 from ...streaming import properties as p
 from ...streaming.arguments import REPEATABLE
 from ...usercode.commands import Command
@@ -37,14 +40,8 @@ def on_properties(properties: p.Properties, job: Job) -> Iterator[str]:
             yield f"{name} is not modelled. On Hadoop, the reducers may spill and combine at other times."
     if properties.is_(p.COMPRESS_MAP_OUTPUT, "true"):
         yield "Map output is not compressed here, so the counters of materialized and shuffle bytes differ."
-    of_map, of_reduce = (p.KEY_FIELDS.format(side) for side in ("map", "reduce"))
     assert isinstance(job.mapper, Command)
     fields = job.mapper.key_fields
-    if isinstance(job.combiner, Command) and (kept := job.combiner.key_fields) != fields:
-        yield (
-            f"The mapper's keys have {amount(fields, 'field')}, but the combiner's are cut after {kept}: "
-            f"Hadoop cuts its lines as it does the reducer's. To keep its keys, add -D {of_reduce}={fields}"
-        )
     cut_alike = properties.separator(p.KEY_SEPARATOR) == job.mapper.separator
     for name, user, needed in [
         (p.COMPARATOR_OPTIONS, job.sort_key, f"{p.COMPARATOR} names KeyFieldBasedComparator"),
@@ -57,7 +54,24 @@ def on_properties(properties: p.Properties, job: Job) -> Iterator[str]:
             if ranges.ignored:
                 yield f'Hadoop ignores {ranges.ignored} in {name}. Write it like "-k1,1 -k2,2nr".'
             if cut_alike and (field := ranges.last_start) > fields:
-                yield f"{name} names field {field}, which is not in the key. Add -D {of_map}={field}"
+                setting = p.KEY_FIELDS.format("map")
+                yield f"{name} names field {field}, which is not in the key: {setting} is {fields}."
+
+
+def on_combiners_keys(run: Run) -> Iterator[str]:
+    """The setting is named only if this run is wrong, and one with the setting is right."""
+    mapper, combiner = run.job.mapper, run.job.combiner
+    if not (isinstance(mapper, Command) and isinstance(combiner, Command)):
+        return
+    fields = mapper.key_fields
+    if combiner.key_fields != fields and run.judgement.differences:
+        mended = run.job.replace(combiner=replace(combiner, key_fields=fields))
+        if simulate(mended, run.inputs, run.config, trace=False).judgement.outcome == "same":
+            yield (
+                f"The combiner changed the answer. The mapper's keys have {amount(fields, 'field')}, but "
+                f"Hadoop cuts the combiner's lines as it does the reducer's, after {combiner.key_fields}. "
+                f"To keep its keys, add -D {p.KEY_FIELDS.format('reduce')}={fields}"
+            )
 
 
 def command_lines(job: Job) -> list[list[str]]:

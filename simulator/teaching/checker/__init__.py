@@ -1,8 +1,8 @@
-"""Will this job work on a cluster? Search for an input and a schedule on which its answer moves."""
+"""Will this job work on a cluster? `trials` searches for a fault, and this package puts it in words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
@@ -11,17 +11,20 @@ from typing import get_args
 
 from ...config import DEFAULT_CONFIG, Config
 from ...errors import SimulatorError
-from ...files.inputs import Inputs, load
-from ...job import Job, pass_through
-from ...simulation import check_arguments, simulate
+from ...files.inputs import InputFile, Inputs, load
+from ...job import Job, pass_through, variables_of
+from ...limits import DEFAULT_LIMITS, Limits
+from ...simulation import check_arguments
 from ...trials.judge import DOES_NOT_REPEAT, Judgement
-from ...trials.replay import quietly, starts
+from ...trials.replay import quietly, run, starts, within
+from ...trials.search import Search
+from ...trials.tester import Tester
+from ...trials.trial import Aspect
+from ...usercode.commands import remembering_starts
 from ...wording import brief
 from .causes import Cause
 from .counterexample import Counterexample
-from .report import as_note, notes_on, what_was_tried
-from .search import Search
-from .trials import Aspect
+from .report import as_note, finding_of, notes_on, what_was_tried
 from .verdict import Finding, Verdict
 
 __all__ = ["ASPECTS", "Cause", "Counterexample", "Finding", "Verdict", "check_combiner", "check_job"]
@@ -38,23 +41,45 @@ def check_job(
     encoding: str = "utf-8",
     seconds: float | None = None,
     thorough: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Verdict:
-    """Run the job as a cluster may, and compare each answer with that of one plain run.
+    """Run a job in the ways that a cluster may, and compare each answer with that of one plain run.
 
-    `inputs` is as for `simulate`: a few typical lines are enough. `config` says how many reducers it has.
-    `allow` names the aspects that may move the answer: "repeats", "splits", "value order", "reducers" or
-    "combiner". `seconds` stops the search early. Unless `thorough`, only the most telling trials are run.
+    Args:
+        job: The job to check. It may be made of functions, classes or scripts.
+        inputs: The input, as for `simulate`. A few typical lines are enough.
+        config: The job's own settings, such as its number of reducers.
+        allow: The aspects that may move the answer, so that they are only noted: "repeats",
+            "shared state", "splits", "value order", "reducers" or "combiner".
+        encoding: The encoding of the input files.
+        seconds: A time after which the search stops, and gives its verdict so far.
+        thorough: If false, only the most telling trials are run.
+        limits: How large a run may be, as for `simulate`.
+
+    Returns:
+        A verdict, which is true if the check finished and found no fault.
+
+    Examples:
+        >>> from simulator import Job, check_job
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> check_job(Job(words, total, combiner=total), FABLE).ok
+        True
+        >>> check_job(Job(words, total, combiner=count), FABLE).findings[0].aspect
+        'combiner'
     """
-    search = _search(job, inputs, config, encoding, seconds)
+    check = _check(job, inputs, config, encoding, seconds, limits)
     allowed = [_aspect(name) for name in ([allow] if isinstance(allow, str) else allow or ())]
-    others: list[Aspect] = ["splits", "value order", "reducers"] if search.config.reducers else ["splits"]
-    noted: list[Aspect] = [*allowed, "reducers"] if search.config.reducers == 1 else allowed
-    search = replace(search, aspects=[*others, *search.aspects], noted=noted, thorough=thorough).run()
-    faults = [finding for finding in search.found if finding.aspect not in search.noted]
+    aspects: list[Aspect] = ["shared state", "splits"]
+    if check.config.reducers:
+        aspects += ["value order", "reducers", "combiner"] if job.combiner else ["value order", "reducers"]
+    search, found = check.run(
+        aspects, [*allowed, "reducers"] if check.config.reducers == 1 else allowed, thorough
+    )
+    faults = [finding for finding in found if finding.aspect not in search.noted]
     # Beside a fault, a note on more reducers may only be that fault again.
-    noteworthy = [one for one in search.found if one.aspect in allowed or not faults]
+    noteworthy = [one for one in found if one.aspect in allowed or not faults]
     notes = [as_note(one, one.aspect in allowed) for one in noteworthy if one not in faults]
-    return Verdict(faults, what_was_tried(search.coverage), notes + notes_on(search), search.stopped_by)
+    return Verdict(faults, what_was_tried(search), notes + notes_on(search), search.stopped_by)
 
 
 def check_combiner(
@@ -64,63 +89,108 @@ def check_combiner(
     config: Config = DEFAULT_CONFIG,
     encoding: str = "utf-8",
     seconds: float | None = None,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> CombinerVerdict:
-    """`check_job`'s search, held to one aspect: does the combiner change the answer?"""
-    search = _search(job, inputs, config, encoding, seconds)
+    """Ask only one of `check_job`'s questions: does the combiner change the answer?
+
+    Args:
+        job: The job whose combiner is checked.
+        inputs: The input, as for `simulate`. A few typical lines are enough.
+        config: The job's own settings, which are tried first.
+        encoding: The encoding of the input files.
+        seconds: A time after which the search stops, and gives its verdict so far.
+        limits: How large a run may be, as for `simulate`.
+
+    Returns:
+        A verdict, which is true if the check finished and found no fault.
+
+    Examples:
+        >>> from simulator import Job, check_combiner
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> check_combiner(Job(words, total, combiner=count), FABLE).causes
+        [Cause.OWN_OUTPUT]
+    """
+    check = _check(job, inputs, config, encoding, seconds, limits)
     if config.reducers == 0:
         tried = "Nothing was tried: with no reducers, Hadoop runs no combiner and no reducer."
-        return CombinerVerdict([], tried, _search=search)
+        return CombinerVerdict([], tried, _check=check)
     if job.partitioner:  # If it fails however many reducers there are, no trial with several can be judged.
         with quietly():
-            mapping = job.replace(combiner=None, reducer=pass_through)
-            simulate(mapping, starts(search.files), Config(reducers=100), trace=False)
-    if any(finding.aspect == "repeats" for finding in search.run().found):
+            run(job.replace(combiner=None, reducer=pass_through), starts(check.files), Config(reducers=100))
+    search, found = check.run(["combiner"] if job.combiner else [])
+    if any(finding.aspect == "repeats" for finding in found):
         raise SimulatorError(f"The same run gives two different answers. {DOES_NOT_REPEAT}")
-    tried = what_was_tried(search.coverage) if job.combiner else "This job has no combiner."
+    tried = what_was_tried(search) if job.combiner else "This job has no combiner."
     tried = " ".join([tried, *notes_on(search), "check_job also tries splits, value orders and reducers."])
-    return CombinerVerdict(search.found, tried, (), search.stopped_by, _search=search)
+    return CombinerVerdict(found, tried, (), search.stopped_by, _check=check)
 
 
 @dataclass(frozen=True, repr=False)
 class CombinerVerdict(Verdict):
     """It can also say whether the answer survives two other aspects. They do not affect `ok`."""
 
-    _search: Search = field(kw_only=True)
+    _check: _Check = field(kw_only=True)
 
     @cached_property
     def more_reducers(self) -> Judgement:
+        """Whether the job, with no combiner, gives the same answer with several reducers."""
         return self._survives("reducers")
 
     @cached_property
     def more_map_tasks(self) -> Judgement:
+        """Whether the job, with no combiner, gives the same answer when its files are cut."""
         return self._survives("splits")
 
     def _survives(self, aspect: Aspect) -> Judgement:
-        plain = self._search.job.replace(combiner=None)
+        check = replace(self._check, job=self._check.job.replace(combiner=None), config=Config(), seconds=inf)
         try:
-            search = Search(plain, self._search.files, Config(), [aspect], noted=[aspect]).run()
+            search, found = check.run([aspect], noted=[aspect])
         except SimulatorError as error:
             return Judgement("cannot tell", why=error.problem)
-        for finding in search.found:
+        for finding in found:
             why = as_note(finding, is_allowed=False)
             if finding.aspect != aspect:
                 return Judgement("cannot tell", why=why)
             return Judgement("different", finding.counterexample.wrong, why)
-        if not search.coverage.trials:
+        if not search.tester.coverage.trials:
             return Judgement("cannot tell", why=" ".join(notes_on(search)))
-        return Judgement("same", why=what_was_tried(search.coverage))
+        return Judgement("same", why=what_was_tried(search))
 
 
-def _search(job: Job, inputs: Inputs, config: Config | None, encoding: str, seconds: float | None) -> Search:
+@dataclass(frozen=True)
+class _Check:
+    job: Job
+    files: Sequence[InputFile]
+    config: Config
+    seconds: float
+    limits: Limits
+
+    def run(
+        self, aspects: Sequence[Aspect], noted: Sequence[Aspect] = (), thorough: bool = True
+    ) -> tuple[Search, list[Finding]]:
+        def search_and_explain() -> tuple[Search, list[Finding]]:
+            search = Search(
+                Tester(self.job, self.files, self.config, thorough), aspects, noted, self.seconds
+            ).run()
+            with quietly():
+                return search, [finding_of(search, fault) for fault in search.faults]
+
+        with within(self.limits), remembering_starts():
+            return variables_of(self.job).during(search_and_explain)
+
+
+def _check(
+    job: Job, inputs: Inputs, config: Config | None, encoding: str, seconds: float | None, limits: Limits
+) -> _Check:
     if config is None:
         is_map_only = isinstance(job, Job) and job.reducer is None and not job.is_streaming
         config = Config(reducers=0 if is_map_only else 1)
-    check_arguments(job, config)
+    check_arguments(job, config, limits)
     if not (seconds is None or (isinstance(seconds, Real) and seconds > 0)):
         raise SimulatorError(f"seconds is {brief(seconds)}. Make it a number above 0.")
-    aspects: list[Aspect] = ["combiner"] if job.combiner and config.reducers else []
-    files, config = load(inputs, encoding), config.replace(disk_bytes=None)
-    return Search(job, files, config, aspects, seconds=seconds or inf)
+    return _Check(
+        job, load(inputs, encoding, limits), config.replace(disk_bytes=None), seconds or inf, limits
+    )
 
 
 def _aspect(name: object) -> Aspect:

@@ -10,14 +10,20 @@ class Cause(Enum):
         "The job does not repeat itself",
         "Two runs on the same input differ. Hadoop runs a task again if it fails or is slow, and may mix the "
         "two results. Nothing else can be judged until that is fixed.",
-        "Take out random numbers and clocks: to sample or salt, use zlib.crc32 of the line. Here a variable "
-        "of a module or class outlives its task, so keep state on self, and start it afresh in setup().",
+        "Take out random numbers and clocks. To sample or salt, use zlib.crc32 of the line.",
     )
     HASH_SEED = (
         "The answer depends on Python's hash seed",
-        "hash() of text, and the order of a set, differ in each process on a cluster. The simulator fixes "
-        "them, so add -cmdenv PYTHONHASHSEED=1 to see it. Nothing else can be judged until that is fixed.",
+        "hash() of text, and the order of a set, differ in each Python process. On a cluster each task is a "
+        "process of its own, and so is each new attempt at a task.",
         "Use zlib.crc32(text.encode()) in place of hash(), and sort a set before you pick from it.",
+    )
+    SHARED_STATE = (
+        "A task needs what another task left behind",
+        "On a cluster each task runs alone, and sees no variable that another task has changed, and no file "
+        "that another has written.",
+        "Send what the other task needs in the records. Or have each task load it for itself, from a file "
+        "that is sent with the job.",
     )
     HEADER = (
         "The mapper expects the first line of each split to be the header",
@@ -58,10 +64,11 @@ class Cause(Enum):
         'Break ties by a rule, such as max of (score, name). If any winner will do, allow "value order".',
     )
     ONE_SIDE_FIRST = (
-        "The join expects one side first",
-        "The reducer joins two values in one order, and not in the other. Hadoop promises no order among a "
-        "key's values, whichever file they come from.",
-        "Collect both sides before you join them. Or put the side's tag into the key, for a secondary sort.",
+        "The reducer needs one kind of value to come before the other",
+        "It joins two values if they come in one order, and not in the other. Hadoop promises no order among "
+        "a key's values, whichever file they come from.",
+        "Collect both kinds before you join them. Or put a tag for the kind into the key, so that Hadoop "
+        "sorts by it.",
     )
     NO_TAB = (
         "The mapper prints no tab",
@@ -72,8 +79,7 @@ class Cause(Enum):
         "A secondary sort has no partitioner",
         "Hadoop picks a reducer by the whole key, so keys that start alike reach different reducers. The "
         "answer is right when they stay together.",
-        "Partition by the key's first part: partitioner= in Python, or -partitioner "
-        "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner with -k1,1 for scripts.",
+        "Choose the reducer by the key's first part alone, with a partitioner.",
     )
     PARTITIONER_SPLITS_KEY = (
         "The partitioner splits a key",
@@ -122,9 +128,9 @@ class Cause(Enum):
     )
     LOSES_KEY_FIELD = (
         "The combiner loses a key field",
-        "Hadoop cuts a combiner's lines by the reducer's number of key fields, not the mapper's, so the "
-        "records are merged by a shorter key, and one key's records may no longer meet.",
-        "Set stream.num.reduce.output.key.fields (a Command's key_fields) to the mapper's number too.",
+        "Hadoop cuts a combiner's lines by the reducer's key settings, not the mapper's, so the records are "
+        "merged by another key, and one key's records may no longer meet.",
+        "Have the mapper and the combiner print keys of one field, such as the two joined by a comma.",
     )
     CHANGES_KEY = (
         "The combiner changes the key",
@@ -215,6 +221,8 @@ class Cause(Enum):
 
 
 GENERAL = {
+    "repeats": Cause.DOES_NOT_REPEAT,
+    "shared state": Cause.SHARED_STATE,
     "splits": Cause.SPLITS,
     "value order": Cause.VALUE_ORDER,
     "reducers": Cause.REDUCERS,

@@ -1,9 +1,11 @@
 """A small case that shows a fault, and how it is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import Any
 
 from ...config import Config
 from ...errors import FunctionError
@@ -13,6 +15,9 @@ from ...run import Run
 from ...simulation import simulate
 from ...trials.answers import Difference
 from ...trials.replay import quietly
+from ...trials.shared_state import LeftBehind
+from ...usercode.isolation import under
+from ...usercode.variables import Variables
 from ...views import html, theme
 from ...views.difference import describe
 from ...wording import amount, brief
@@ -36,6 +41,15 @@ class Counterexample:
     error: FunctionError | None
     compared_with: str
     """The other run, such as "without the combiner"."""
+    plain_job: Job
+    plain_config: Config
+    """With these, the same inputs make the plain run..."""
+    plain_conditions: Mapping[str, Any]
+    """...under these `usercode.isolation.Conditions`, such as tasks that are all one program."""
+    variables: Variables
+    """The user's variables as they were when the job was checked."""
+    left_behind: LeftBehind | None = None
+    """The variable or file that a task needs from another, if that is the fault."""
     made_up: Sequence[str] = ()
     """Its lines that are not in the user's input."""
     evidence: Sequence[Section] = ()
@@ -44,8 +58,18 @@ class Counterexample:
     @cached_property
     def run(self) -> Run | None:
         """It opens in the player. None if the job stops with `error`."""
-        with quietly():
-            return None if self.error else simulate(self.job, self.inputs, self.config)
+        return self._simulate(self.job, self.config)
+
+    @cached_property
+    def plain_run(self) -> Run | None:
+        """The run that `run` is compared with. None if the job stops there."""
+        with under(**self.plain_conditions):
+            return self._simulate(self.plain_job, self.plain_config)
+
+    def _simulate(self, job: Job, config: Config) -> Run | None:
+        with quietly(), suppress(FunctionError):
+            return self.variables.during(lambda: simulate(job, self.inputs, config))
+        return None
 
     @property
     def answers(self) -> list[str]:
@@ -84,7 +108,8 @@ class Counterexample:
             sections = [(lead, replay), ("What its files hold:", "\n".join(held))]
         if self.made_up:
             lines = ", ".join(map(brief, self.made_up[:SHOWN_LINES]))
-            sections.append(("These lines are not in your input:", lines))
+            why = "To get a simple case, the checker shortened or changed some of your lines."
+            sections.append((f"{why} These are not in your input:", lines))
         sections += self.evidence
         if self.error:
             sections.append(("The job stops:", str(self.error)))
@@ -96,7 +121,7 @@ class Counterexample:
 def _as_python(text: str) -> str:
     """A file's text, with a long row of equal lines written as a product."""
     parts = []
-    rows = [(line + "\n", len(list(copies))) for line, copies in groupby(text.split("\n")[:-1])]
+    rows = [(line + "\n", len(list(copies))) for line, copies in groupby(text.removesuffix("\n").split("\n"))]
     for long, same in groupby(rows, key=lambda row: row[1] > 4):
         if long:
             parts += [f"{line!r} * {copies}" for line, copies in same]

@@ -5,36 +5,62 @@ from contextlib import suppress
 from itertools import groupby
 
 from ...errors import FunctionError
+from ...job import variables_of
 from ...records.copies import hashable
 from ...trace.events import Combine
 from ...trials.loss import first_loss
+from ...trials.made_up import made_up_in
+from ...trials.search import Fault
+from ...trials.tester import Tester
+from ...trials.trial import NEVER, NO_ROOM, Failure, Trial
 from ...wording import amount, brief
 from .counterexample import SHOWN_KEYS, SHOWN_LINES, Counterexample, Section
-from .made_up import made_up_in
-from .trials import NEVER, NO_ROOM, Failure, Tester, Trial
 
 PLAIN_RUNS = {
+    "repeats": "in another run",
+    "shared state": "if all the tasks were one program",
+    "REDUCER_FORGETS_LAST_KEY": "if a key follows",
     "splits": "when no file is cut",
-    "value order": "in the other order, which the default settings give",
+    "value order": "with its values in another order",
     "reducers": "with one reducer",
     "combiner": "without the combiner",
 }
+PLAIN_CONDITIONS: dict[str, dict[str, object]] = {
+    "repeats": {"attempt": 1},
+    "shared state": {"one_program": True},
+}
 
 
-def counterexample_of(tester: Tester, failure: Failure, with_evidence: bool = False) -> Counterexample:
-    trial, got, expected, wrong = failure
-    job, aspect = tester.job_for(trial), trial.aspect
+def counterexample_of(tester: Tester, fault: Fault) -> Counterexample:
+    trial, got, expected, wrong, cause = fault.failure
+    job, plain = trial.job_of(tester.job), trial.plain
     if isinstance(got, list) and isinstance(expected, FunctionError):  # Show the run that stops.
-        trial = _skipping_the_combiner(tester, trial) if aspect == "combiner" else trial.plain
+        trial, plain = _skipping_the_combiner(tester, trial) if fault.aspect == "combiner" else plain, trial
         got = trial.outcome(job)
+        got = got if isinstance(got, FunctionError) else expected
     evidence: list[Section] = []
     with suppress(FunctionError):
-        evidence += EVIDENCE[aspect](tester, failure) if with_evidence else ()
-    error = got if isinstance(got, FunctionError) else None
-    name = "job" if job == tester.job else "job.replace(combiner=None)"
-    made_up = made_up_in(trial.files, tester.sample)
-    case = trial.inputs, trial.config, list(wrong), error
-    return Counterexample(job, *case, PLAIN_RUNS[aspect], made_up, evidence, name)
+        evidence += (
+            EVIDENCE[fault.aspect](tester, fault.failure)
+            if fault.is_small and fault.aspect in EVIDENCE
+            else ()
+        )
+    return Counterexample(
+        job,
+        trial.inputs,
+        trial.config,
+        list(wrong),
+        got if isinstance(got, FunctionError) else None,
+        compared_with=PLAIN_RUNS.get(cause) or PLAIN_RUNS[fault.aspect],
+        plain_job=job if fault.aspect == "repeats" else tester.plain,
+        plain_config=plain.config,
+        plain_conditions=PLAIN_CONDITIONS.get(fault.aspect, {}),
+        variables=variables_of(job),
+        left_behind=fault.left_behind,
+        made_up=made_up_in(trial.files, tester.sample) if trial.files else (),
+        evidence=evidence,
+        job_name="job" if job == tester.job else "job.replace(combiner=None)",
+    )
 
 
 def _skipping_the_combiner(tester: Tester, trial: Trial) -> Trial:
@@ -63,7 +89,11 @@ def _orders(tester: Tester, failure: Failure) -> Iterator[Section]:
     ]
     moved = [row for row in moved if hashable(row[0]) in wrong] or moved
     rows = ["{}: {}, and in the other order {}".format(*map(brief, row)) for row in moved[:SHOWN_KEYS]]
-    yield "The settings only reorder the values. A cluster may use either order:", "\n".join(rows)
+    if rows:
+        yield (
+            "The case's settings serve only to reorder the values. A cluster may use either order:",
+            "\n".join(rows),
+        )
 
 
 def _shares(tester: Tester, failure: Failure) -> Iterator[Section]:
@@ -85,7 +115,7 @@ def _combiner_calls(tester: Tester, failure: Failure) -> Iterator[Section]:
     combines = [call for call in run.combines if call.outputs or not call.whole_run]
     calls = [call for call in combines if call.whole_run or hashable(call.key) in keys] or combines
     shown = list(map(_described, calls[:SHOWN_LINES]))
-    if isinstance(lost := first_loss(run, failure.wrong[0].key), Combine):
+    if failure.wrong and isinstance(lost := first_loss(run, failure.wrong[0].key), Combine):
         at = shown.index(_described(lost)) if _described(lost) in shown else -1
         shown[at] = f"{_described(lost)}   <- the answer is lost here"
     if len(calls) > len(shown):

@@ -3,18 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ...trials.trial import Aspect
 from ...views import html, theme
 from .causes import Cause
 from .counterexample import Counterexample
-from .trials import Aspect
 
 
 @dataclass(frozen=True, repr=False)
 class Finding:
+    """One fault: its aspect, its cause, a small case that shows it, and how to fix it."""
+
     aspect: Aspect
     causes: Sequence[Cause]
     """The main one first."""
     counterexample: Counterexample
+    options: str = ""
+    """Options of a Streaming command, with which the job was checked again and passed."""
+    step: int = 0
+    """In a chain of jobs, the number of the step that has the fault, from 0."""
 
     @property
     def cause(self) -> str:
@@ -22,11 +28,20 @@ class Finding:
 
     @property
     def reason(self) -> str:
-        return self.causes[0].reason + "".join(f" Also, {c.headline.lower()}." for c in self.causes[1:])
+        sentences = [self.causes[0].reason, *(f"Also, {c.headline.lower()}." for c in self.causes[1:])]
+        if left := self.counterexample.left_behind:
+            kind, (side, number) = "file" if left.is_file else "variable", left.writers[0]
+            sentences.append(
+                f"Here {side} task {number} fills the {kind} `{left.name}`, and another task needs it."
+            )
+        return " ".join(sentences)
 
     @property
     def fix(self) -> str:
-        return self.causes[0].fix
+        if not self.options:
+            return self.causes[0].fix
+        tried = f"The job passed a quick check with these options added: {self.options}"
+        return f"{tried}\nOr change the scripts. {self.causes[0].fix}"
 
     def __repr__(self) -> str:
         return self.as_text()
@@ -42,7 +57,7 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """True if no fault was found."""
+    """What a check found. It is true if the check finished and found no fault."""
 
     findings: Sequence[Finding]
     tried: str
@@ -52,7 +67,7 @@ class Verdict:
 
     @property
     def ok(self) -> bool:
-        return not self.findings
+        return not (self.findings or self.cut_short)
 
     @property
     def cut_short(self) -> bool:
@@ -90,9 +105,6 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         parts = [finding._repr_html_() for finding in self.findings]
-        if any(not finding.counterexample.error for finding in self.findings):
-            watch = "To watch a case in the player, show verdict.findings[0].counterexample.run"
-            parts[-1] += html.paragraph(watch)
         colour = theme.WRONG if self.findings else theme.PLAIN if self.cut_short else theme.RIGHT
         closing = map(html.paragraph, self._closing)
         return html.panel(self._headline, "<hr>".join(parts), *closing, colour=colour)
@@ -105,7 +117,7 @@ class Verdict:
 
     @property
     def _closing(self) -> list[str]:
-        lines = [self.tried] if self.ok else []
+        lines = [] if self.findings else [self.tried]
         if self.cut_short:
             lines.append(f"The check was cut short by {self.stopped_by}, so some trials were left out.")
         return lines + [f"Note: {note}" for note in self.notes]

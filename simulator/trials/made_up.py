@@ -8,18 +8,21 @@ from functools import partial
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from ...job import Job, Pair
-from ...records.copies import hashable
-from ...trials.replay import agree
-from ...trials.sample import MOST_LINES, Sample, SampleLine, Text, emitted
-from ...usercode.keys import group_of
+from ..job import Job, Pair
+from ..records.copies import hashable
+from ..usercode.keys import group_of
+from .replay import agree
+from .sample import MOST_LINES, Sample, SampleLine, Text, emitted
+from .tester import Tester
 
-TRIES_FOR_SCRIPTS = 2
 TOKEN = re.compile(r"\d+|[^\W\d]+")
 
 
-def with_made_up_lines(job: Job, sample: Sample) -> Sample:
-    most = TRIES_FOR_SCRIPTS if job.is_streaming else MOST_LINES
+def with_made_up_lines(tester: Tester) -> Sample:
+    job, sample = tester.job, tester.sample
+    if not sample.records:
+        return sample
+    most = tester.effort(1, 2, MOST_LINES) if job.is_streaming else MOST_LINES
     records = sample.records | dict(_fragments(job, sample, most))
     group = partial(group_of, job.grouping) if job.grouping else hashable
     if all(len(values) == 1 for values in by_value(chain(*sample.records.values()), group)):
@@ -30,7 +33,7 @@ def with_made_up_lines(job: Job, sample: Sample) -> Sample:
 def made_up_in(files: Iterable[Text], sample: Sample) -> list[str]:
     """The lines that the user's input does not have."""
     texts = dict.fromkeys(line.text for line in chain(*files))
-    unseen = texts.keys() - {line.text for line in chain(*sample.given)}
+    unseen = {text for text in texts if "\n" not in text} - {line.text for line in chain(*sample.given)}
     patterns = {text: re.compile(rb"^%s\r?$" % re.escape(text.encode()), re.MULTILINE) for text in unseen}
     return [t for t in texts if t in unseen and not any(patterns[t].search(f.data) for f in sample.source)]
 

@@ -15,26 +15,29 @@ from ...files.inputs import load
 from ...files.lines import line_at
 from ...job import Job, Pair
 from ...records.copies import hashable
-from ...trials.order import joins
-from ...trials.replay import reduced
-from ...trials.sample import SampleLine, Text, emitted
 from ...usercode.keys import group_of
-from .causes import GENERAL, Cause
-from .trials import LIMITS, Failure, Tester, Trial
+from ..order import joins
+from ..reducers import has_idle_reducer
+from ..replay import LIMITS, reduced
+from ..sample import MANY_RECORDS, SampleLine, Text, emitted
+from ..tester import Tester
+from ..trial import Failure, Trial
 
 KEY_SEPARATORS = "\t,;:|# _-"
 
 
-def job_cause(tester: Tester, found: Failure, small: Failure) -> Cause:
+def job_cause(tester: Tester, found: Failure, small: Failure) -> list[str]:
     """So small a case may agree with anything by chance, so most experiments use the one first `found`."""
     experiments = {"splits": _of_splits, "value order": _of_order, "reducers": _of_reducers}
-    cause = None
+    if found.trial.lines > MANY_RECORDS:
+        found = small
     with suppress(FunctionError):
-        cause = experiments[found.trial.aspect](tester, found, small)
-    return cause or GENERAL[found.trial.aspect]
+        if cause := experiments[found.trial.aspect](tester, found, small):
+            return [cause]
+    return []
 
 
-def _of_splits(tester: Tester, found: Failure, small: Failure) -> Cause | None:
+def _of_splits(tester: Tester, found: Failure, small: Failure) -> str | None:
     job, splits = tester.plain, list(_splits(small.trial))
     later = [(header, lines) for header, lines in splits if header is not None]
     if all(not emitted(job, lines[:1]) for _, lines in later):
@@ -42,28 +45,28 @@ def _of_splits(tester: Tester, found: Failure, small: Failure) -> Cause | None:
         with_headers = [(header, *lines) if header else lines for header, lines in _splits(found.trial)]
         mended = Trial(tuple(with_headers), found.trial.plain.config).in_input_order(job)
         if tester.agree(mended, found.trial.plain.in_input_order(job)):
-            return Cause.HEADER
+            return "HEADER"
     # If it emits as it reads, what it emits for the first lines does not change when more follow.
-    longest = max(found.trial.files, key=len)
+    longest = max(found.trial.files or tester.sample.start(MANY_RECORDS), key=len, default=())
     for lines in longest, longest[::-1]:
         whole = emitted(job, lines, reducers=0)
         for start in (emitted(job, lines[:length], reducers=0) for length in (1, len(lines) // 2)):
             if whole and hashable(start) != hashable(whole[: len(start)]):
-                return Cause.SPLITS_DO_NOT_MERGE
+                return "SPLITS_DO_NOT_MERGE"
     apart = Trial(tuple(lines for _, lines in splits), small.trial.plain.config).in_input_order(job)
-    return None if tester.agree(apart, small.trial.plain.in_input_order(job)) else Cause.CARRIES_STATE
+    return None if tester.agree(apart, small.trial.plain.in_input_order(job)) else "CARRIES_STATE"
 
 
 def _splits(trial: Trial) -> Iterator[tuple[SampleLine | None, Text]]:
     """Each split's lines and, unless it starts its file, that file's first line."""
-    for split in cut_splits(load(trial.inputs), trial.config, LIMITS):
+    for split in cut_splits(trial.whole or load(trial.inputs), trial.config, LIMITS.get()):
         file = replace(split.file, data=b"")
-        texts = chain.from_iterable(part.texts for part in read_lines(split, LIMITS))
+        texts = chain.from_iterable(part.texts for part in read_lines(split, LIMITS.get()))
         header = SampleLine(line_at(split.file, 0), file) if split.start else None
         yield header, tuple(SampleLine(text, file) for text in texts)
 
 
-def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
+def _of_order(tester: Tester, found: Failure, small: Failure) -> str | None:
     reduce = partial(reduced, tester.plain)
 
     def only_one_counts(groups: Iterable[list[Pair]], end: int) -> bool:
@@ -79,17 +82,17 @@ def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
     for group in [group for group in few if len(group) > 1][:2]:
         outcomes = reduce(group), reduce(group[::-1])
         if len({isinstance(outcome, list) and joins(group, outcome) for outcome in outcomes}) == 2:
-            return Cause.ONE_SIDE_FIRST
+            return "ONE_SIDE_FIRST"
     for end in 0, -1:
         if only_one_counts(few, end):
             if only_one_counts(many, end):
-                return Cause.FIRST_OR_LAST
+                return "FIRST_OR_LAST"
             # In a tie, other values do have a clear winner: a larger one, or one that comes twice.
             pairs = [
                 list(pair) for group in many for pair in pairwise(group) if repr(pair[0]) != repr(pair[1])
             ]
             candidates = [*pairs[:3], *([one, one, other] for one, other in pairs[:1])]
-            return Cause.TIE if any(map(is_steady, candidates)) else None
+            return "TIE" if any(map(is_steady, candidates)) else None
 
     def moves(reorder: Callable[[list[Pair]], list[Pair]]) -> bool:
         reordered = (reorder(group) if len(group) > 1 else group for group in many)
@@ -105,7 +108,7 @@ def _of_order(tester: Tester, found: Failure, small: Failure) -> Cause | None:
         return [group[0], *random.sample(group[1:-1], len(group) - 2), group[-1]]
 
     insides = [lambda group: [group[0], *group[-2:0:-1], group[-1]], *[shuffled_inside] * 4]
-    return None if any(map(moves, insides)) else Cause.FIRST_OR_LAST
+    return None if any(map(moves, insides)) else "FIRST_OR_LAST"
 
 
 def _by_key(records: Iterable[Pair]) -> list[list[Pair]]:
@@ -115,10 +118,10 @@ def _by_key(records: Iterable[Pair]) -> list[list[Pair]]:
     return list(groups.values())
 
 
-def _of_reducers(tester: Tester, found: Failure, small: Failure) -> Cause | None:
+def _of_reducers(tester: Tester, found: Failure, small: Failure) -> str | None:
     job = tester.plain
     if getattr(found.got, "role", "") == "partitioner":
-        return Cause.PARTITIONER_FAILS
+        return "PARTITIONER_FAILS"
     records = [*chain(*found.trial.plain.mapped(job))]
 
     def is_fixed_by(part_of: Callable[[Any], Hashable]) -> bool:
@@ -133,14 +136,14 @@ def _of_reducers(tester: Tester, found: Failure, small: Failure) -> Cause | None
         return tester.agree(reduced(dealt, records, 2), reduced(job, records))
 
     if has_idle_reducer(job, found) and (len(_by_key(records)) == 1 or is_fixed_by(hashable)):
-        return Cause.FAILS_ON_NO_INPUT
+        return "FAILS_ON_NO_INPUT"
     if job.partitioner and is_fixed_by(hashable):
-        return Cause.PARTITIONER_SPLITS_KEY
+        return "PARTITIONER_SPLITS_KEY"
     if any(map(is_fixed_by, _first_fields(job, [key for key, _ in records]))):
         if job.is_streaming and all(value == "" and "\t" not in str(key) for key, value in records):
-            return Cause.NO_TAB
-        return Cause.PARTITIONER_SPLITS_KEY if job.partitioner else Cause.NO_PARTITIONER
-    return Cause.NEEDS_ONE_REDUCER if len(_by_key(records)) > 1 and not is_fixed_by(hashable) else None
+            return "NO_TAB"
+        return "PARTITIONER_SPLITS_KEY" if job.partitioner else "NO_PARTITIONER"
+    return "NEEDS_ONE_REDUCER" if len(_by_key(records)) > 1 and not is_fixed_by(hashable) else None
 
 
 def _first_fields(job: Job, keys: list[Any]) -> Iterator[Callable[[Any], Hashable]]:
@@ -152,10 +155,3 @@ def _first_fields(job: Job, keys: list[Any]) -> Iterator[Callable[[Any], Hashabl
     elif isinstance(keys[0], str):
         for separator in [mark for mark in KEY_SEPARATORS if all(mark in key for key in keys)][:2]:
             yield partial(lambda mark, key: key.partition(mark)[0], separator)
-
-
-def has_idle_reducer(job: Job, failure: Failure) -> bool:
-    """Whether a reducer has no input in this failure, and the job fails on no input."""
-    if getattr(failure.got, "role", "") != "reducer" or isinstance(reduced(job, []), list):
-        return False
-    return not all(part.data for part in failure.trial.passed_through(job).part_files())

@@ -8,20 +8,18 @@ from itertools import chain, groupby
 from math import inf
 from typing import Any
 
-from ...config import Config
 from ...errors import FunctionError, WrongType
-from ...job import Job, Pair, pass_through
+from ...job import Pair, pass_through
 from ...records.copies import hashable
-from ...trials.answers import differences, gaps
-from ...trials.forms import form, unordered
-from ...trials.replay import Outcome, agree, pairs, reduced, replay
-from ...trials.sample import Sample
-from .ahead import Ahead
-from .causes import Cause
-from .key_faults import with_a_key_after, with_whole_keys
-from .made_up import by_value
-from .plan import Plan
-from .trials import Failure, Tester
+from .. import combiner
+from ..answers import differences, gaps
+from ..forms import form, unordered
+from ..made_up import by_value
+from ..reducers import with_a_key_after
+from ..replay import Outcome, agree, pairs, reduced, replay
+from ..tester import Tester
+from ..trial import Failure
+from .settings import as_the_mapper_cuts
 
 Records = list[Pair]
 Step = Callable[[Records], Records]
@@ -29,18 +27,18 @@ Step = Callable[[Records], Records]
 MANY = 2000
 
 
-def combiner_causes(tester: Tester, failure: Failure) -> list[Cause]:
+def combiner_causes(tester: Tester, failure: Failure) -> list[str]:
     """The main cause, and any other that is shown."""
     if isinstance(failure.got, WrongType):
-        return [Cause.CHANGES_TYPE]
+        return ["CHANGES_TYPE"]
     if isinstance(failure.expected, FunctionError):
-        return [Cause.FAILS if isinstance(failure.got, FunctionError) else Cause.NEEDS_COMBINER]
-    case = _Case(tester.job, failure, tester.sample)
-    cause = next(
-        (cause for cause, experiment in EXPERIMENTS.items() if _shows(experiment, case)), Cause.UNKNOWN
-    )
-    also = cause is Cause.RAW_VALUES and _shows(_Case.changes_own_output, case)
-    return [cause, Cause.OWN_OUTPUT] if also else [cause]
+        return ["FAILS" if isinstance(failure.got, FunctionError) else "NEEDS_COMBINER"]
+    case = _Case(tester, failure)
+    for cause, experiment in EXPERIMENTS.items():
+        if _shows(experiment, case):
+            is_also_own_output = cause == "RAW_VALUES" and _shows(_Case.changes_own_output, case)
+            return [cause, "OWN_OUTPUT"] if is_also_own_output else [cause]
+    return []
 
 
 def _shows(experiment: Callable[["_Case"], bool], case: "_Case") -> bool:
@@ -56,9 +54,9 @@ class _Case:
     unequal size, with several of one key's values from the sample.
     """
 
-    def __init__(self, job: Job, failure: Failure, sample: Sample) -> None:
-        self.job, self.failure, self.sample = job, failure, sample
-        plain = failure.trial.run(job.replace(combiner=None), trace=True)
+    def __init__(self, tester: Tester, failure: Failure) -> None:
+        self.job, self.tester, self.failure, sample = tester.job, tester, failure, tester.sample
+        plain = failure.trial.run(tester.plain, trace=True)
         self.parts = [pairs(plain, part.ids) for task in plain.spills for s in task for part in s.segments]
         self.records = [*chain(*self.parts)]
         self.varied = max(by_value(chain(self.records, *sample.records.values())), key=len)[:4]
@@ -105,8 +103,10 @@ class _Case:
             return error.role == "combiner" == getattr(self.failure.got, "role", "")
 
     def is_fixed_by_key_fields(self) -> bool:
-        fixed = with_whole_keys(self.job)
-        return fixed is not None and not Tester(fixed, self.sample).failure(self.failure.trial)
+        settings = as_the_mapper_cuts(self.job)
+        return settings is not None and not self.tester.for_variant(settings.applied_to(self.job)).failure(
+            self.failure.trial
+        )
 
     def is_fixed_by_keeping_keys(self) -> bool:
         def keeping_keys(records: Records) -> Records:
@@ -211,12 +211,10 @@ class _Case:
     def is_fixed_by_the_reducer(self) -> bool:
         if self.job.reducer in (None, self.job.combiner):
             return False
-        tester = Tester(self.job.replace(combiner=self.job.reducer), self.sample)
+        tester = self.tester.for_variant(self.job.replace(combiner=self.job.reducer))
         if tester.failure(self.failure.trial) or not tester.coverage.trials:
             return False
-        with Ahead(tester.job) as ahead:
-            trials = Plan(tester.job, self.sample, Config(), thorough=False).trials("combiner")
-            return not any(map(tester.failure, ahead.start(tester, trials)))
+        return not tester.first_failure(combiner.TRIALS[1:])
 
     def changes_a_value_on_every_pass(self) -> bool:
         passes = [self.combine(self.probe[0])]
@@ -237,23 +235,23 @@ class _Case:
         return self.is_right_when_whole and not self.is_right(self.combine, self.parts)
 
 
-EXPERIMENTS: dict[Cause, Callable[[_Case], bool]] = {
-    Cause.FAILS: _Case.fails_on_map_output,
-    Cause.LOSES_KEY_FIELD: _Case.is_fixed_by_key_fields,
-    Cause.CHANGES_KEY: _Case.is_fixed_by_keeping_keys,
-    Cause.FORGETS_LAST_KEY: _Case.is_fixed_by_a_later_key,
-    Cause.OWN_OUTPUT: _Case.is_right_only_once,
-    Cause.KEY_ORDER: _Case.is_fixed_by_sorting,
-    Cause.NEEDS_COMBINER: _Case.reducer_merges_nothing,
-    Cause.GROUP_SIZE: _Case.answer_follows_shares,
-    Cause.VALUE_ORDER: _Case.reducer_minds_order,
-    Cause.DROPS_RECORDS: _Case.is_fixed_by_passing_dropped_keys_on,
-    Cause.RAW_VALUES: _Case.is_fixed_by_restoring_the_count,
-    Cause.DROPS_DETAIL: lambda case: case.rounds() or case.caps(),
-    Cause.UNLIKE_REDUCER: _Case.is_fixed_by_the_reducer,
-    Cause.REPEATS_STEP: _Case.changes_a_value_on_every_pass,
-    Cause.LEAVES_OUT_VALUES: _Case.only_selects,
-    Cause.PARTS_DO_NOT_MERGE: _Case.is_wrong_only_in_parts,
+EXPERIMENTS: dict[str, Callable[[_Case], bool]] = {
+    "FAILS": _Case.fails_on_map_output,
+    "LOSES_KEY_FIELD": _Case.is_fixed_by_key_fields,
+    "CHANGES_KEY": _Case.is_fixed_by_keeping_keys,
+    "FORGETS_LAST_KEY": _Case.is_fixed_by_a_later_key,
+    "OWN_OUTPUT": _Case.is_right_only_once,
+    "KEY_ORDER": _Case.is_fixed_by_sorting,
+    "NEEDS_COMBINER": _Case.reducer_merges_nothing,
+    "GROUP_SIZE": _Case.answer_follows_shares,
+    "VALUE_ORDER": _Case.reducer_minds_order,
+    "DROPS_RECORDS": _Case.is_fixed_by_passing_dropped_keys_on,
+    "RAW_VALUES": _Case.is_fixed_by_restoring_the_count,
+    "DROPS_DETAIL": lambda case: case.rounds() or case.caps(),
+    "UNLIKE_REDUCER": _Case.is_fixed_by_the_reducer,
+    "REPEATS_STEP": _Case.changes_a_value_on_every_pass,
+    "LEAVES_OUT_VALUES": _Case.only_selects,
+    "PARTS_DO_NOT_MERGE": _Case.is_wrong_only_in_parts,
 }
 """Where several would come out true, the more particular stands first."""
 

@@ -4,21 +4,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import partial
-from itertools import chain, permutations
+from itertools import chain, groupby, permutations
 from time import perf_counter
 from typing import TypeVar
 
-from ...config import Config
-from ...trials.sample import SampleLine, Text
-from .plan import Plan
-from .trials import NO_ROOM, Failure, Tester, Trial
+from ..config import Config
+from ..errors import SimulatorError
+from .combiner import MOST_TELLING
+from .sample import SampleLine, Text
+from .tester import Tester
+from .trial import NO_ROOM, Failure, Trial
 
 T = TypeVar("T")
 
 MOST_RECORDS, RECORDS_PER_TRIAL = 300_000, 100
 """What shrinking may cost. Besides its own records, each trial counts as this many."""
-MOST_PROCESSES, PROCESSES_PER_HALVING = 48, 12
+TRIALS_OF_SCRIPTS, TRIALS_PER_HALVING = 8, 3
 """The same for scripts. A long input gets more, for each time that it must be halved."""
+STRETCHES = 16
 FEW_LINES = 12
 
 
@@ -26,13 +29,17 @@ class _Enough(Exception):
     pass
 
 
-def shrink(tester: Tester, failure: Failure, plan: Plan, deadline: float) -> Failure:
-    shrinker, may_make_up = _Shrinker(tester, failure, deadline), failure.trial.aspect == "combiner"
+def shrink(tester: Tester, failure: Failure, deadline: float) -> Failure:
+    try:
+        shrinker, may_make_up = _Shrinker(tester, failure, deadline), failure.trial.aspect == "combiner"
+    except SimulatorError:  # Run alone, the mapper fails or emits nothing, so there is no sample of lines.
+        return failure
     with suppress(_Enough):
-        if tester.job.is_streaming and may_make_up:  # There are too few trials to go step by step.
-            shrinker.try_smaller(plan.most_telling())
+        if may_make_up and tester.sample.records:
+            shrinker.try_smaller(trial for kind in MOST_TELLING for trial in kind(tester))
+        shrinker.take_whole_apart()
         before = None
-        while shrinker.trial != before:
+        while shrinker.trial != before and not shrinker.trial.whole:
             before = shrinker.trial
             if may_make_up:
                 shrinker.simplify_settings()
@@ -50,19 +57,32 @@ class _Shrinker:
     def __init__(self, tester: Tester, failure: Failure, deadline: float) -> None:
         self._tester, self.failure, self._sample, self._deadline = tester, failure, tester.sample, deadline
         halvings = max(0, failure.trial.lines.bit_length() - 4)
-        self._left: float = MOST_RECORDS
+        self._left = MOST_RECORDS + TRIALS_PER_HALVING * self._records(failure.trial)
         if tester.job.is_streaming:
-            self._left = MOST_PROCESSES + halvings * PROCESSES_PER_HALVING
+            self._left = TRIALS_OF_SCRIPTS + halvings * TRIALS_PER_HALVING
 
     @property
     def trial(self) -> Trial:
         return self.failure.trial
 
-    def try_smaller(self, trials: Iterable[Trial]) -> None:
-        any(self._keep(trial) for trial in trials if _size(trial) < _size(self.trial))
+    def try_smaller(self, trials: Iterable[Trial | Failure]) -> None:
+        """A fault that most lines show needs no search through a long input."""
+        smaller = (one for one in trials if isinstance(one, Trial) and _size(one) < _size(self.trial) / 2)
+        if self._tester.job.is_streaming or self.trial.lines > 100:
+            any(map(self._keep, smaller))
+
+    def take_whole_apart(self) -> None:
+        """The user's own input may be long, so whole stretches of it are left out before single lines are."""
+        if not (self.trial.whole and self._keep(replace(self.trial, whole=(), files=self._sample.stretches))):
+            return
+        while (files := tuple(map(_in_shorter_stretches, self.trial.files))) != self.trial.files:
+            self.failure = self.failure._replace(trial=replace(self.trial, files=files))
+            if any("\n" in line.text for line in chain(*files)):
+                self.drop_lines()
 
     def simplify_settings(self) -> None:
-        self._keep_files([tuple(map(_without_header, lines)) for lines in self.trial.files])
+        tasks = (own for lines in self.trial.files for _, own in groupby(lines, lambda line: line.file))
+        self._keep_files([tuple(map(_without_header, lines)) for lines in tasks])
         for setting in fields(Config):
             self._keep(self.trial.with_settings(**{setting.name: setting.default}))
         if self.trial.config.reducers > 2:
@@ -74,10 +94,15 @@ class _Shrinker:
 
     def simplify_schedule(self) -> None:
         """For the other aspects, whose cases keep their headers, and have only the user's own lines."""
-        if self.trial.pieces > 2:
-            self._keep(replace(self.trial, pieces=2))
-        if self.trial.aspect == "value order":
-            self._keep(Trial(self.trial.files, Config(buffer_bytes=NO_ROOM), "value order"))
+        trial, plain = self.trial, self._tester.trial(self.trial.aspect, self.trial.files)
+        # Unlike a number of bytes, a number of pieces still cuts the file when lines are left out.
+        if trial.settings.split_bytes != plain.settings.split_bytes:
+            uncut = trial.with_settings(split_bytes=plain.settings.split_bytes)
+            any(self._keep(replace(uncut, pieces=pieces)) for pieces in (1, 2, trial.lines))
+        elif trial.pieces > 2:
+            self._keep(replace(trial, pieces=2))
+        if trial.aspect == "value order":
+            self._keep(plain.with_settings(buffer_bytes=NO_ROOM))
         _drop_parts(self.trial.files, self._keep_files)
 
     def drop_files(self) -> None:
@@ -93,12 +118,10 @@ class _Shrinker:
             self._keep_files([tuple(kept for kept in lines if kept != line) for lines in self.trial.files])
 
     def make_lines_alike(self) -> None:
-        """A long case is easier to take in as one line many times over."""
-        if self.trial.lines <= FEW_LINES:
-            return
-        for kept, lost in permutations(
-            sorted(self._few_distinct_lines(), key=lambda line: len(line.text)), 2
-        ):
+        """A case is easier to take in as one line many times over."""
+        commonest = next(iter(self._sample.families), [])
+        lines = sorted(self._few_distinct_lines(), key=lambda line: (len(line.text), line not in commonest))
+        for kept, lost in permutations(lines, 2):
             if kept in chain(*self.trial.files):
                 self._keep_files([tuple(kept if x == lost else x for x in file) for file in self.trial.files])
 
@@ -139,10 +162,7 @@ class _Shrinker:
             return False
         if self._left <= 0 or perf_counter() > self._deadline:
             raise _Enough
-        if self._tester.job.is_streaming:
-            cost = trial.processes(self._sample)
-        else:
-            cost = RECORDS_PER_TRIAL + self._sample.records_in(trial.files)
+        cost = 1 if self._tester.job.is_streaming else RECORDS_PER_TRIAL + self._records(trial)
         self._left -= 0 if self._tester.has_tried(trial) else cost
         failure = self._tester.failure(trial)
         if failure is None or failure.kind != self.failure.kind:
@@ -150,13 +170,25 @@ class _Shrinker:
         self.failure = failure
         return True
 
+    def _records(self, trial: Trial) -> float:
+        return _size(trial) * self._sample.records_per_character if self._sample.records else 0
+
+
+def _in_shorter_stretches(stretches: Text) -> Text:
+    shorter = []
+    for text, file in stretches:
+        lines = text.split("\n")
+        step = 1 if len(lines) <= 4 * STRETCHES else len(lines) // STRETCHES + 1
+        shorter += [SampleLine("\n".join(lines[at : at + step]), file) for at in range(0, len(lines), step)]
+    return tuple(shorter)
+
 
 def _without_header(line: SampleLine) -> SampleLine:
     return line if line.file.name else SampleLine(line.text)
 
 
 def _size(trial: Trial) -> int:
-    return sum(len(line.text) for lines in trial.files for line in lines)
+    return sum(len(line.text) + 1 for line in chain(*trial.files)) + sum(len(f.data) for f in trial.whole)
 
 
 def _drop_parts(items: Sequence[T], keep: Callable[[Sequence[T]], bool]) -> None:
