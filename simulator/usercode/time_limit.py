@@ -7,16 +7,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from time import perf_counter
 from traceback import walk_tb
-from types import FrameType
+from types import CodeType
 from typing import Any, NoReturn
 
 from .runner import Runner
-from .tracebacks import INTERNAL
 
 AGAIN_SECONDS = 0.5
 """A bare `except:` may swallow the first attempt to stop it."""
+TOOL = 4
+"""Of the six ids for monitoring tools, 4 is not reserved."""
 MAY_EXIT = ContextVar("may end Python to stop a run", default=False)
 """Nothing else stops a single call that never returns, such as `sum(itertools.count())`."""
 _SECONDS = ContextVar("seconds for each run", default=0.0)
@@ -49,7 +51,7 @@ def limited() -> ExitStack:
         faulthandler.dump_traceback_later(2 * seconds + 1, exit=True, file=2)
         undo.callback(faulthandler.cancel_dump_traceback_later)
     if sys.platform == "emscripten":
-        _watch_lines(seconds, undo)
+        _watch_loops(seconds, undo)
     elif sys.platform != "win32" and threading.current_thread() is threading.main_thread():
         _set_alarm(seconds, undo)
     else:
@@ -78,15 +80,21 @@ def _watch_from_a_thread(seconds: float, undo: ExitStack) -> None:
     threading.Thread(target=watch, args=(threading.get_ident(), seconds), daemon=True).start()
 
 
-def _watch_lines(seconds: float, undo: ExitStack) -> None:
-    """A browser has neither alarms nor threads, so there each of the user's lines looks at the clock."""
-    deadline = perf_counter() + seconds
+def _watch_loops(seconds: float, undo: ExitStack) -> None:
+    """A browser has neither alarms nor threads, so there the user's loops look at the clock."""
+    monitoring, deadline = vars(sys)["monitoring"], perf_counter() + seconds  # Python 3.11 lacks it.
+    package = str(Path(_stop.__code__.co_filename).parents[1])
 
-    def on_line(frame: FrameType, event: str, argument: object) -> Any:
-        return on_line if perf_counter() < deadline else _stop()
+    def on_jump(code: CodeType, *offsets: int) -> Any:
+        if code.co_filename.startswith(package):
+            return monitoring.DISABLE
+        return perf_counter() > deadline and _stop()
 
-    undo.callback(sys.settrace, sys.gettrace())
-    sys.settrace(lambda frame, *_: None if INTERNAL.match(frame.f_globals.get("__name__", "")) else on_line)
+    if not monitoring.get_tool(TOOL):  # It stays on, since each switch undoes Python's optimisations.
+        monitoring.use_tool_id(TOOL, __name__)
+        monitoring.set_events(TOOL, monitoring.events.JUMP)
+    earlier = monitoring.register_callback(TOOL, monitoring.events.JUMP, on_jump)
+    undo.callback(monitoring.register_callback, TOOL, monitoring.events.JUMP, earlier)
 
 
 def _stop(*_: object) -> NoReturn:

@@ -177,6 +177,19 @@ def test_the_stop_button_ends_an_endless_loop(browser, site):
         assert shown(run_cells(page, ["6 * 7"])[0]) == "42"
 
 
+def test_an_exercise_stops_an_endless_loop(browser, site):
+    source = """
+from simulator import Job
+from simulator.teaching import Exercise
+from simulator.teaching.examples import total, words
+def stuck(key, values):
+    while True: pass
+Exercise(Job(words, total), "a b", seconds=1).check(Job(words, stuck))
+"""
+    with visit(browser, site, FIRST_NOTEBOOK) as page:
+        assert "reducer was stopped at the time limit" in shown(run_cells(page, [source])[0])
+
+
 def test_a_feature_fetches_its_library_or_says_that_it_could_not(browser, folder, tmp_path):
     """A local stand-in takes pandas's place, so this shows that it is fetched, and not that it works."""
     pyodide = shutil.copytree(folder, tmp_path / "site") / "lite/static/pyodide"

@@ -1,7 +1,6 @@
 """A run is stopped in the middle of the user's function, with an alarm or without."""
 
 import signal
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,12 +47,6 @@ def test_an_endless_loop_is_stopped_and_its_role_is_named(run, reducer):
     assert stopped.value.role == "reducer"
 
 
-def test_a_loop_is_stopped_as_in_a_browser(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "emscripten")
-    with pytest.raises(OutOfTime):
-        within(0.2, Job(words, stuck))
-
-
 def test_a_wait_is_stopped():
     with pytest.raises(OutOfTime):
         within(0.2, Job(lambda offset, line: time.sleep(600), total))
@@ -61,6 +54,6 @@ def test_a_wait_is_stopped():
 
 @pytest.mark.parametrize("run", [within, in_a_thread])
 def test_a_run_that_ends_in_time_leaves_nothing_behind(run):
-    before = signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL), sys.gettrace()
+    before = signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)
     assert run(60, Job(words, total)) == [("a", 2), ("b", 1)]
-    assert (signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL), sys.gettrace()) == before
+    assert (signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)) == before
