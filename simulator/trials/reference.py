@@ -29,12 +29,13 @@ from .answers import Difference, differences, gaps, is_reordered
 from .forms import Form, form, unordered
 from .replay import replay
 from .rounding import SPARE_STEPS, has_floats, with_floats_changed
+from .value_order import other_orders
 
 Results = defaultdict[Form, list[Any]]
 
 NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,99})(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 WORD = re.compile(r"[\w.-]+")
-SHUFFLES, MOST_SPLITS = 10, 50
+MOST_SPLITS = 50
 CANCELLED, KEPT = 1e-12, 1e-8
 """A formula that subtracts large numbers may lose this share of the largest, if 8 digits of it are kept."""
 LAST_DECIMAL = 0.1001
@@ -132,8 +133,7 @@ class Reference:
         if inspect.isclass(self.run.job.mapper):  # It may gather a list, which only other splits reorder.
             split_bytes = 1 + sum(len(file.data) for file in self.run.inputs) // MOST_SPLITS
             records = self._mapped(Config(reducers=0, split_bytes=split_bytes))
-        shuffled = [Random(seed).sample(records, len(records)) for seed in range(SHUFFLES)]
-        for seed, order in enumerate([records[::-1], *shuffled], 1):
+        for seed, order in enumerate(other_orders(records), 1):
             with under(attempt=seed, stand_ins={"set": _shuffled_set(Random(seed))}):
                 outputs += self._reduced(order)
         return outputs

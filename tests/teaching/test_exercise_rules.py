@@ -204,3 +204,27 @@ def test_a_chain_may_answer_a_job_and_a_job_a_chain():
     assert Exercise(two, visits, config=[Config(reducers=2), Config()]).check(one)
     assert Exercise(one, visits).check([distinct, Job(words, total)]).status == "wrong"
     assert Exercise(one, visits).check([distinct, ...]).status == "blank"
+
+
+def test_a_combiner_may_break_a_tie_otherwise_than_the_reducer():
+    def scores(offset, line):
+        race, name, score = line.split()
+        yield race, (int(score), name)
+
+    best = of(lambda rows: max(rows, key=lambda row: row[0]))
+    exercise = Exercise(Job(scores, best, best), "run ada 9\nrun bo 9\nrun cy 4\n")
+    assert exercise.check(Job(scores, of(lambda rows: min(rows, key=lambda row: (-row[0], row[1]))), of(max)))
+
+
+@pytest.mark.parametrize(("reducers", "status"), [(1, "right"), (2, "wrong")])
+def test_a_reducer_may_need_input_unless_the_exercise_asks_for_several(reducers, status):
+    class NeedsInput:
+        def reduce(self, key, values):
+            self.last = key
+            yield key, sum(values)
+
+        def cleanup(self):
+            assert self.last
+
+    exercise = Exercise(Job(words, total), "a a\n", config=Config(reducers=reducers))
+    assert exercise.check(Job(words, NeedsInput)).status == status

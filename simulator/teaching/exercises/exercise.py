@@ -13,7 +13,9 @@ from ...errors import SimulatorError
 from ...files.inputs import Inputs, load
 from ...job import variables_of
 from ...trials.hidden_inputs import Given
+from ...trials.judge import side_of
 from ...trials.reference import Reference, run_steps
+from ...trials.repeats import another_answer
 from ...trials.replay import quietly
 from ...usercode.commands import remembering_starts
 from ...wording import amount, brief
@@ -110,10 +112,12 @@ def feedback_on(answers: Sequence[Any], mark: Callable[..., str]) -> Feedback:
 
 
 def _vouched_for(reference: Reference) -> Given:
-    with remembering_starts(False):
-        if reference.differences(run_steps(reference.steps, reference.files)):
-            raise SimulatorError(
-                "The reference job gives two different answers for this input. Try check_job on it: "
-                "it may draw random numbers, or its combiner may change the answer."
-            )
+    plain, is_combined = reference.run, any(step.job.combiner for step in reference.steps)
+    if another_answer(side_of(plain), plain.inputs) or (
+        is_combined and reference.differences(run_steps(reference.steps, reference.files))
+    ):
+        raise SimulatorError(
+            "The reference job gives two different answers for this input. Try check_job on it: "
+            "it may draw random numbers, or its combiner may change the answer."
+        )
     return Given(reference)

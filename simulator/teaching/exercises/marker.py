@@ -8,7 +8,7 @@ from itertools import islice, repeat, zip_longest
 from typing import NamedTuple
 
 from ...chain import Step
-from ...errors import SimulatorError
+from ...errors import FunctionError, SimulatorError
 from ...job import Job, variables_of
 from ...trials.hidden_inputs import Given
 from ...trials.reference import Reference, without_combiners
@@ -16,7 +16,7 @@ from ...trials.replay import quietly
 from ...usercode.commands import Command, remembering_starts
 from ...usercode.signatures import METHODS
 from ...usercode.time_limit import OutOfTime, each_run_within
-from ..checker import Finding, check_job
+from ..checker import ASPECTS, Cause, Finding, check_job
 from .problems import SHOWN_LINES, Problem, combiner_calls, lines_of, problem_with
 
 EXAMPLE, HIDDEN = "right on the example", "right on the hidden inputs"
@@ -66,7 +66,9 @@ class Marker:
 
     def own_faults(self, given: Given) -> list[str]:
         """The aspects in which the reference is not safe itself, as when it leaves a tie to chance."""
-        return [finding.aspect for finding in self._variables.during(lambda: _findings(self.steps, given))]
+        with suppress(SimulatorError):
+            return [one.aspect for one in self._variables.during(lambda: _findings(self.steps, given))]
+        return list(ASPECTS)
 
     def faults(self, steps: Steps, enough_lines: float = SHOWN_LINES) -> Iterator[tuple[str, Fault | None]]:
         """Each criterion that is tried, and its fault. An input that is shown is cut to `enough_lines`."""
@@ -114,16 +116,27 @@ class _Answer:
             if fault := self._fault(self._plain, given, given.reference):
                 lead = "Hadoop may skip a combiner, so the job was also run without it."
                 return Fault(f"{lead} {fault.told}", f"{lead} {fault.shown}")
-        for given in inputs:
+        return next(filter(None, map(self._checked, inputs)), None)
+
+    def _checked(self, given: Given) -> Fault | None:
+        lead, is_hidden = (
+            "Its results are right here, but may not be on a cluster.",
+            given is not self._example,
+        )
+        try:
             with each_run_within(self._marker.seconds):
-                findings = _findings(self._steps, given)
-            shared = self._marker.own_faults(given) if findings else []
-            for finding in (finding for finding in findings if finding.aspect not in shared):
-                lead = (
-                    f"Its results are right here, but may not be on a cluster. {finding.causes[0].headline}."
-                )
-                shown = f"{lead} {finding.reason}\n{finding.counterexample}\nTo fix it: {finding.fix}"
-                return Fault(shown if given is self._example else f"{lead}\nTo fix it: {finding.fix}", shown)
+                findings = [
+                    one for one in _findings(self._steps, given) if not _is_a_tie(one, given.reference)
+                ]
+        except FunctionError as error:
+            told = f"{lead} With several reducers, the {error.role} fails."
+            return None if "reducers" in self._marker.own_faults(given) else Fault(told, f"{told} {error}")
+        except SimulatorError:  # It found nothing to compare.
+            return None
+        shared = self._marker.own_faults(given) if findings else []
+        for finding in (one for one in findings if one.aspect not in shared):
+            shown = f"{lead} {finding.cause}\n{finding.counterexample}\nTo fix it: {finding.fix}"
+            return Fault(f"{lead} {finding.cause}\nTo fix it: {finding.fix}" if is_hidden else shown, shown)
         return None
 
     def on_saving(self) -> Fault | None:
@@ -190,17 +203,24 @@ def _most_made(steps: Steps) -> int:
     return MADE_INPUTS_FOR_SCRIPTS if any(step.job.is_streaming for step in steps) else MADE_INPUTS
 
 
-def _findings(steps: Steps, given: Given) -> Sequence[Finding]:
+def _findings(steps: Steps, given: Given) -> list[Finding]:
     """One reducer hides a faulty partitioner, so a job that asks for one is checked with three."""
     configs = [config.replace(reducers=3) if config.reducers == 1 else config for _, config in steps]
-    with suppress(SimulatorError):  # It found nothing to compare.
-        verdict = check_job(
-            steps[0].job,
-            given.reference.files,
-            config=configs[0],
-            thorough=bool(steps[0].job.combiner) and not steps[0].job.is_streaming,
-        )
-        if verdict.cut_short:
-            raise KeyboardInterrupt
-        return verdict.findings
-    return []
+    verdict = check_job(steps[0].job, given.reference.files, config=configs[0], thorough=False)
+    if verdict.cut_short:
+        raise KeyboardInterrupt
+    # It is not the job's fault if a few lines have too few keys for reducers that it did not ask for.
+    is_ours = [config.reducers == 1 for _, config in steps]
+    return [
+        one for one in verdict.findings if not (is_ours[one.step] and Cause.FAILS_ON_NO_INPUT in one.causes)
+    ]
+
+
+def _is_a_tie(finding: Finding, reference: Reference) -> bool:
+    """Whether the case has two results, which are both right."""
+    case = finding.counterexample
+    with suppress(SimulatorError):
+        if case.run and case.plain_run and case.run.output != case.plain_run.output and not finding.step:
+            there = reference.on(case.run.inputs)
+            return not (there.differences(case.run) or there.differences(case.plain_run))
+    return False
