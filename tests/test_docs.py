@@ -178,9 +178,10 @@ def test_the_index_and_the_sites_menu_list_every_page_in_one_order():
     assert ["index.md", *index] == menu
 
 
-def test_the_engine_page_quotes_the_real_source():
+@pytest.mark.parametrize(("page", "folder"), [("engine.md", "engine"), ("contributing.md", "trials")])
+def test_a_page_quotes_the_real_source(page, folder):
     source = " ".join(
-        " ".join(path.read_text("utf-8").split()) for path in ROOT.glob("simulator/engine/*.py")
+        " ".join(path.read_text("utf-8").split()) for path in ROOT.glob(f"simulator/{folder}/*.py")
     )
-    quotes = re.findall(r"^```py\n(.*?)^```", (ROOT / "docs/engine.md").read_text("utf-8"), re.M | re.S)
+    quotes = re.findall(r"^```py\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.M | re.S)
     assert quotes and [quote for quote in quotes if " ".join(quote.split()) not in source] == []

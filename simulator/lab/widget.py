@@ -39,21 +39,27 @@ _by_place: dict[Hashable, Lab] = {}
 
 
 class Lab(w.VBox):  # type: ignore[misc]
-    """Experiment with a job: the lab runs it again, and plays the run, whenever a control moves.
+    """Experiment with a job. Whenever a control moves, the lab runs the job again and plays the run.
 
-    `job` is a `Job` or the name of an example. Without it, the lab offers a menu of examples.
-    `inputs`, `config`, `encoding` and `limits` are as for `simulate`.
-    `combiners` are the combiners to switch between, as a list or as a dict by label.
-    `knobs` lists the controls to show, or maps each control to its stops.
-    `follow` is the key that the player lights up, and `ring=True` draws the buffer as Hadoop's ring.
+    Args:
+        job: A `Job`, or the name of an example. Without it, the lab offers a menu of examples.
+        inputs: The input, as for `simulate`.
+        config: The settings to start from, as a `Config`.
+        combiners: The combiners to switch between, as a list or as a dict by label.
+        knobs: A list of the controls to show, or a dict from each control to its stops.
+        follow: The key that the player lights up.
+        ring: With `True`, the player draws the buffer as Hadoop's ring.
+        encoding: The encoding of the input files.
+        limits: How large the job may be, as a `Limits`.
 
-    >>> from simulator import Config, Job, Lab
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> job = Job(words, total, combiner=count)
-    >>> lab = Lab(job, FABLE, Config(buffer_bytes=512), knobs={"buffer_bytes": [192, 320, 512]})
-    >>> lab.controls["buffer_bytes"].value = 192
-    >>> dict(lab.run.output)["the"]
-    3
+    Examples:
+        >>> from simulator import Config, Job, Lab
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> job = Job(words, total, combiner=count)
+        >>> lab = Lab(job, FABLE, Config(buffer_bytes=512), knobs={"buffer_bytes": [192, 320, 512]})
+        >>> lab.controls["buffer_bytes"].value = 192
+        >>> dict(lab.run.output)["the"]
+        3
     """
 
     def __init__(

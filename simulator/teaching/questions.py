@@ -139,14 +139,17 @@ QUESTIONS = {name: _prediction(said) for name, said in _CHOICES.items()}
 def predict(
     question: str, choices: Mapping[object, str] | Iterable[object] | None = None, right: object = None
 ) -> Prediction:
-    """Ask students a `question`, and cover the outputs below it until they have chosen an answer.
+    """Ask students a question, and cover the outputs below it until they have chosen an answer.
 
-    `choices` is a list, or a dict from each choice to what is said to a student who picks it.
-    `right` is the right choice. With no `choices`, `question` is the name of one of the lessons' questions.
+    Args:
+        question: The question. If you give no choices, it is the name of one of the lessons' questions.
+        choices: A list, or a dict from each choice to what is said to a student who picks it.
+        right: The right choice.
 
-    >>> from simulator.teaching import predict
-    >>> predict("How many spills make the combiner run again?", [2, 3, 4], right=3)
-    How many spills make the combiner run again? Choose one: 2 | 3 | 4
+    Examples:
+        >>> from simulator.teaching import predict
+        >>> predict("How many spills make the combiner run again?", [2, 3, 4], right=3)
+        How many spills make the combiner run again? Choose one: 2 | 3 | 4
     """
     if choices is None:
         if question not in QUESTIONS:

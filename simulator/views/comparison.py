@@ -145,18 +145,24 @@ def _judge(run: Result, first: Result) -> Judgement:
 def compare(
     *runs: Result | Mapping[str, Result], answers: bool = True, counters: bool | Iterable[str] = True
 ) -> Comparison:
-    """Show `runs` side by side, and mark whatever differs from the first one.
+    """Show runs side by side, and mark whatever differs from the first one.
 
-    Pass one dict from names to runs, or pass the runs themselves, to have them named by what sets them apart.
-    `answers=False` leaves the results out. `counters=False` leaves the counters out, and a list of names
-    shows only those. The result's `answers` and `counters` are DataFrames, with a column for each run.
+    Args:
+        *runs: One dict from names to runs. Or pass the runs themselves, and they are named by what sets
+            them apart.
+        answers: With `False`, the results are left out.
+        counters: With `False`, the counters are left out. A list of names shows only those.
 
-    >>> from simulator import Config, Job, compare, simulate
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> plain = simulate(Job(words, total), FABLE)
-    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
-    >>> compare({"no combiner": plain, "count": run}).answers.loc["the"].tolist()
-    [6, 3]
+    Returns:
+        A table to show. Its `answers` and `counters` are DataFrames, with a column for each run.
+
+    Examples:
+        >>> from simulator import Config, Job, compare, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> plain = simulate(Job(words, total), FABLE)
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> compare({"no combiner": plain, "count": run}).answers.loc["the"].tolist()
+        [6, 3]
     """
     given: Any = runs[0] if len(runs) == 1 and isinstance(runs[0], Mapping | list | tuple) else runs
     for run in given.values() if isinstance(given, Mapping) else given:

@@ -83,16 +83,21 @@ class CounterTable:
 
 
 def explain_counters(run: Run, counters: str | Iterable[str] | None = None) -> CounterTable:
-    """Show the counters of a `run`, each with its meaning and the arithmetic that gives its value.
+    """Show a run's counters, each with its meaning and the arithmetic that gives its value.
 
-    `counters` is the name of one counter, or a list of names. Without it, all of them are explained.
-    The run needs no trace. The result's `table` is the same table as a DataFrame.
+    Args:
+        run: A `Run`. It needs no trace.
+        counters: The name of one counter, or a list of names. By default, all of them are explained.
 
-    >>> from simulator import Config, Job, explain_counters, simulate
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
-    >>> explain_counters(run, "Combine input records").table["total"].tolist()
-    [30]
+    Returns:
+        A table to show. Its `table` is the same as a DataFrame.
+
+    Examples:
+        >>> from simulator import Config, Job, explain_counters, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> explain_counters(run, "Combine input records").table["total"].tolist()
+        [30]
     """
     return CounterTable(checked(run), counters)
 

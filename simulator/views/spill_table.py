@@ -141,16 +141,23 @@ class SpillTable:
 def keys_by_spill(
     run: Run, keys: Iterable[Any] | None = None, *, max_keys: int = 12, max_spills: int = 8
 ) -> SpillTable:
-    """Show a table of a `run`, with a row for each key and a column for each spill file.
+    """Show a table with a row for each key, and a column for each spill file.
 
-    `keys` lists the keys to show. Without it, the table has up to `max_keys` of the commonest and the wrong
-    ones. It shows the first `max_spills` spills. The result's `table` is the same table as a DataFrame.
+    Args:
+        run: A `Run`.
+        keys: The keys to show. By default, the table has the commonest keys and the wrong ones.
+        max_keys: The most keys that it picks by itself.
+        max_spills: The most spills that it shows.
 
-    >>> from simulator import Config, Job, keys_by_spill, simulate
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
-    >>> keys_by_spill(run, ["the"]).table.loc["the"].to_dict()
-    {'spill 0': 2, 'spill 1': 3, 'spill 2': 1, 'merge': 3, 'result': 3, 'right answer': 6}
+    Returns:
+        A table to show. Its `table` is the same as a DataFrame.
+
+    Examples:
+        >>> from simulator import Config, Job, keys_by_spill, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> keys_by_spill(run, ["the"]).table.loc["the"].to_dict()
+        {'spill 0': 2, 'spill 1': 3, 'spill 2': 1, 'merge': 3, 'result': 3, 'right answer': 6}
     """
     return SpillTable(
         run, keys, whole_number("max_keys", max_keys, 1), whole_number("max_spills", max_spills, 1)

@@ -120,18 +120,27 @@ def sweep(
     limits: Limits = DEFAULT_LIMITS,
     **setting: Iterable[Any],
 ) -> Sweep:
-    """Run a `job` on `inputs` once for each value of one setting, and plot its spills and its traffic.
+    """Run a job once for each value of one setting, and plot its spills and its traffic.
 
-    `setting` is one keyword argument that names a field of `Config`, and lists up to 10,000 values for it.
-    `config` gives all the other settings. `encoding` and `limits` are as for `simulate`.
     Each answer is compared with that of a plain run, which has whole files, one reducer and no combiner.
-    The result displays as its `figure`, and its `table` is a DataFrame with a row for each value.
 
-    >>> from simulator import Job, sweep
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> swept = sweep(Job(words, total, combiner=count), FABLE, buffer_bytes=[192, 320, 512])
-    >>> swept.table["spills"].tolist(), swept.table["wrong_keys"].tolist()
-    ([3, 2, 1], [2, 0, 0])
+    Args:
+        job: A `Job`.
+        inputs: The input, as for `simulate`.
+        config: All the other settings, as a `Config`.
+        encoding: The encoding of the input files.
+        limits: How large the job may be, as a `Limits`.
+        **setting: One setting of `Config`, with a list of up to 10,000 values for it.
+
+    Returns:
+        A result that shows as its `figure`. Its `table` is a DataFrame with a row for each value.
+
+    Examples:
+        >>> from simulator import Job, sweep
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> swept = sweep(Job(words, total, combiner=count), FABLE, buffer_bytes=[192, 320, 512])
+        >>> swept.table["spills"].tolist(), swept.table["wrong_keys"].tolist()
+        ([3, 2, 1], [2, 0, 0])
     """
     check_arguments(job, config, limits)
     name, configs = _configs(config, setting)

@@ -11,15 +11,20 @@ from .positions import Puzzle
 
 
 def be_hadoop(job: Job, inputs: Inputs, key: Any = None) -> Any:
-    """Show a puzzle in which the student plays Hadoop, and tries to break the combiner of a `job`.
+    """Show a puzzle in which the student plays Hadoop, and tries to break a job's combiner.
 
-    The student combines the values that the mapper emits for one `key` of the `inputs`, in any groups and
-    any number of times. Without a key, the puzzle takes the one with the most different values.
+    The student combines the values that the mapper emits for one key, in any groups and any number of times.
 
-    >>> from simulator import Job
-    >>> from simulator.teaching import FABLE, be_hadoop
-    >>> from simulator.teaching.examples import count, total, words
-    >>> puzzle = be_hadoop(Job(words, total, combiner=count), FABLE, key="cat")
+    Args:
+        job: A `Job` that has a combiner.
+        inputs: The input, as for `simulate`.
+        key: The key whose values are combined. By default, it is the one with the most different values.
+
+    Examples:
+        >>> from simulator import Job
+        >>> from simulator.teaching import FABLE, be_hadoop
+        >>> from simulator.teaching.examples import count, total, words
+        >>> puzzle = be_hadoop(Job(words, total, combiner=count), FABLE, key="cat")
     """
     puzzle = Puzzle(job, inputs, key)
     script, style = (Path(__file__).with_name(f"puzzle.{kind}").read_text("utf-8") for kind in ("js", "css"))

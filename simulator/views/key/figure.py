@@ -28,15 +28,21 @@ TINT, WORD_OPACITY = (PLAIN, 0.12), 0.5
 
 
 def lineage_figure(run: Run, key: Any) -> StillFigure:
-    """Draw all that happened to one `key` in a `run`, from its input lines to its result.
+    """Draw all that happened to one key, from its input lines to its result.
 
-    The result is a matplotlib figure in the current style. `figure.save("the.png")` keeps it for a slide.
+    Args:
+        run: A `Run`.
+        key: The key to draw.
 
-    >>> from simulator import Config, Job, lineage_figure, simulate
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
-    >>> lineage_figure(run, "the")
-    <Figure: “the” is in 3 spills, is combined twice, and comes out wrong>
+    Returns:
+        A matplotlib figure, in the current style. `figure.save("the.png")` keeps it for a slide.
+
+    Examples:
+        >>> from simulator import Config, Job, lineage_figure, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> lineage_figure(run, "the")
+        <Figure: “the” is in 3 spills, is combined twice, and comes out wrong>
     """
     return Drawing(run, key_layout(run, [key])).whole()
 

@@ -21,23 +21,26 @@ WHOLE_WIDTH = 10_000
 class Stop:
     """A moment in a run, at which a `Player` can start, or pause to ask what comes next.
 
-    It is the first event of its `kind`, which also decides the question:
+    The moment is the first event that fits all that you give.
 
-    - "spill": how many records will the spill file hold?
-    - "combine": what will the combiner emit?
-    - "merge": will the combiner run again when the spills are merged?
-    - "reduce": what will the reducer emit?
+    Args:
+        kind: The kind of event, which also decides the question. `"spill"` asks how many records the spill
+            file will hold, and `"merge"` whether the combiner will run again in the merge. `"combine"` and
+            `"reduce"` ask what that function will emit.
+        key: The key that the event is about.
+        phase: Where the combiner is running: `"spill"`, `"merge"` or `"shuffle"`.
+        spill: The number of the spill, from 0.
+        task: The number of the task, from 0.
+        question: Your own words, in place of the player's.
 
-    `key`, `phase` ("spill", "merge" or "shuffle"), `spill` and `task` narrow it to the first event that has
-    those values. Spills and tasks are numbered from 0. `question` replaces the player's own wording.
-
-    >>> from simulator import Config, Job, Player, Stop, simulate
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
-    >>> second_combine = Stop("combine", key="the", phase="merge")
-    >>> player = Player(run, predict=[Stop("merge"), second_combine])
-    >>> run.trace[second_combine.find(run)].values
-    [2, 3, 1]
+    Examples:
+        >>> from simulator import Config, Job, Player, Stop, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> second_combine = Stop("combine", key="the", phase="merge")
+        >>> player = Player(run, predict=[Stop("merge"), second_combine])
+        >>> run.trace[second_combine.find(run)].values
+        [2, 3, 1]
     """
 
     kind: Kind

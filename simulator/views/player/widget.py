@@ -37,23 +37,26 @@ export default {
 
 
 class Player(anywidget.AnyWidget):
-    """Play a `run` step by step. The player works in the browser, with no help from the kernel.
+    """Play a run step by step. The player works in the browser, with no help from the kernel.
 
-    `view` is "cluster", "task" or "key". Without it, the player opens in the view that suits the run.
-    `follow` is the key to light up, or a list of up to 8 keys to get totals for in a large run.
-    `start` is where to open: a step's number, "end" or a `Stop`.
-    `predict` is a `Stop`, or a list of them, at which to pause and ask what comes next.
-    `plain=True` shows only map, shuffle and reduce, on the cluster.
-    `ring=True` draws the buffer as Hadoop's ring, with its equator and metadata, in place of a gauge.
-    `code=False` leaves the job's source code out.
+    Args:
+        run: The `Run` to play.
+        follow: The key to light up, or a list of up to 8 keys to get totals for in a large run.
+        predict: A `Stop`, or a list of them, at which to pause and ask what comes next.
+        start: Where to open: a step's number, `"end"` or a `Stop`.
+        view: `"cluster"`, `"task"` or `"key"`. By default, the player opens in the view that suits the run.
+        plain: With `True`, it shows only map, shuffle and reduce, on the cluster.
+        ring: With `True`, it draws the buffer as Hadoop's ring, with its equator and metadata.
+        code: With `False`, it leaves the job's source code out.
 
-    >>> from simulator import Config, Job, Player, simulate
-    >>> from simulator.teaching.examples import FABLE, count, total, words
-    >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
-    >>> player = Player(run, view="key", follow="ran", start="end")
-    >>> player.show(simulate(run.job, FABLE, Config(buffer_bytes=512)))
-    >>> dict(player.run.output)["ran"]
-    2
+    Examples:
+        >>> from simulator import Config, Job, Player, simulate
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> run = simulate(Job(words, total, combiner=count), FABLE, Config(buffer_bytes=192))
+        >>> player = Player(run, view="key", follow="ran", start="end")
+        >>> player.show(simulate(run.job, FABLE, Config(buffer_bytes=512)))
+        >>> dict(player.run.output)["ran"]
+        2
     """
 
     _esm, _css = SCRIPT + RENDER, CSS_COLOURS + STYLE
