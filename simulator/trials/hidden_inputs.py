@@ -15,7 +15,7 @@ from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from ..chain import Step
-from ..counters import MAP_OUTPUT_RECORDS, MATERIALIZED_BYTES
+from ..counters import MAP_OUTPUT_RECORDS, MATERIALIZED_BYTES, REDUCE_INPUT_GROUPS, REDUCE_INPUT_RECORDS
 from ..errors import SimulatorError
 from ..files.inputs import InputFile
 from ..files.parts import as_text
@@ -48,6 +48,12 @@ class Given:
             self._headers.append(b"".join(lines[:first]))
             self.lines += ((number, line) for line in lines[first:])
 
+    @property
+    def values_that_meet(self) -> int:
+        """The more values share a key, the more a cluster can change."""
+        counters = self.reference.run.counters
+        return counters.get(REDUCE_INPUT_RECORDS, 0) - counters.get(REDUCE_INPUT_GROUPS, 0)
+
     def with_lines_left_out(self) -> Iterator[Reference]:
         lines, random = self.lines, Random(0)
         sizes = (1 + (turn + 1) % min(len(lines), FEW_LINES) for turn in count()) if lines else ()
@@ -59,11 +65,13 @@ class Given:
 
     def fewest_lines(self, fails: Callable[[Reference], object], enough: float) -> Reference:
         """A part of the input on which a job still fails. It stops at `enough` lines."""
-        smallest, lines, step = self.reference, self.lines, len(self.lines)
+        smallest, lines, step, tries = self.reference, self.lines, len(self.lines), count()
         while step := step // 2:
             for at in reversed(range(0, len(lines), step)):
+                if len(lines) <= enough or next(tries) == MOST_TRIES:
+                    return smallest
                 fewer = lines[:at] + lines[at + step :]
-                if len(lines) > enough and (made := self._reference_on(fewer)) and fails(made):
+                if (made := self._reference_on(fewer)) and fails(made):
                     smallest, lines = made, fewer
         return smallest
 

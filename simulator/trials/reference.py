@@ -18,6 +18,7 @@ from typing import Any
 
 from ..chain import Step
 from ..config import Config
+from ..counters import MAP_OUTPUT_RECORDS
 from ..files.inputs import InputFile
 from ..files.parts import as_text
 from ..job import Pair
@@ -81,7 +82,8 @@ class Reference:
         def by_key(outputs: Iterable[list[Pair]]) -> Iterator[Results]:
             return (_by_key(read(output)) for output in outputs if len(output) == len(run.output))
 
-        if not (found := differences(read(run.output), read(self.run.output), len(self._records), False)):
+        records = self.run.counters[MAP_OUTPUT_RECORDS]
+        if not (found := differences(read(run.output), read(self.run.output), records, any_order=False)):
             return []
         nudged, reordered = list(by_key(self._with_floats_nudged)), list(by_key(self._in_other_orders))
         for at, one in enumerate(found):

@@ -78,7 +78,7 @@ class Marker:
 
         def tried(when: str, find: Callable[[], Fault | None], is_seen: bool = False) -> Fault | None:
             try:  # What the job prints would give the hidden inputs away.
-                with nullcontext() if is_seen else quietly():
+                with nullcontext() if is_seen else quietly(), remembering_starts():
                     return variables.during(find)
             except OutOfTime as stopped:
                 problem = f"the {stopped.role} was stopped at the time limit of {self.seconds:g} s."
@@ -116,27 +116,26 @@ class _Answer:
             if fault := self._fault(self._plain, given, given.reference):
                 lead = "Hadoop may skip a combiner, so the job was also run without it."
                 return Fault(f"{lead} {fault.told}", f"{lead} {fault.shown}")
+        if _has_scripts(self._steps):  # A check starts some thirty processes, so there is only one.
+            inputs = [max(inputs, key=lambda given: given.values_that_meet)]
         return next(filter(None, map(self._checked, inputs)), None)
 
     def _checked(self, given: Given) -> Fault | None:
-        lead, is_hidden = (
-            "Its results are right here, but may not be on a cluster.",
-            given is not self._example,
-        )
+        lead = "Its results are right here, but may not be on a cluster."
         try:
             with each_run_within(self._marker.seconds):
-                findings = [
-                    one for one in _findings(self._steps, given) if not _is_a_tie(one, given.reference)
-                ]
+                findings = _findings(self._steps, given)
         except FunctionError as error:
             told = f"{lead} With several reducers, the {error.role} fails."
             return None if "reducers" in self._marker.own_faults(given) else Fault(told, f"{told} {error}")
         except SimulatorError:  # It found nothing to compare.
             return None
         shared = self._marker.own_faults(given) if findings else []
-        for finding in (one for one in findings if one.aspect not in shared):
-            shown = f"{lead} {finding.cause}\n{finding.counterexample}\nTo fix it: {finding.fix}"
-            return Fault(f"{lead} {finding.cause}\nTo fix it: {finding.fix}" if is_hidden else shown, shown)
+        for finding in findings:
+            if finding.aspect not in shared and not _is_a_tie(finding, given.reference):
+                cause, fix = f"{lead} {finding.cause}", f"To fix it: {finding.fix}"
+                shown = f"{cause}\n{finding.counterexample}\n{fix}"
+                return Fault(shown if given is self._example else f"{cause}\n{fix}", shown)
         return None
 
     def on_saving(self) -> Fault | None:
@@ -175,9 +174,8 @@ class _Answer:
     def _blame(self, steps: Steps, reference: Reference, problem: Problem) -> tuple[str, str]:
         """What goes before and after the problem. A part is blamed only if the job is right without it."""
         if any(step.job.combiner for step in steps) and not self._problem(self._plain, reference):
-            return "It is right with no combiner, but not with it. ", combiner_calls(
-                steps, reference, problem
-            )
+            calls = combiner_calls(steps, reference, problem)
+            return "It is right with no combiner, but not with it. ", calls
         (job, config), ours = self._plain[0], reference.steps[0].job
         mended = [Step(job.replace(mapper=ours.mapper), config)]
         if len(steps) == len(reference.steps) == 1 and not self._problem(mended, reference):
@@ -191,16 +189,18 @@ class _Answer:
 
 def with_commands(steps: Steps, change: Callable[[Command], Command]) -> list[Step]:
     def changed(job: Job) -> Job:
-        parts = {role: getattr(job, role) for role in METHODS}
-        return job.replace(
-            **{role: change(part) for role, part in parts.items() if isinstance(part, Command)}
-        )
+        scripts = [role for role in METHODS if isinstance(getattr(job, role), Command)]
+        return job.replace(**{role: change(getattr(job, role)) for role in scripts})
 
     return [Step(changed(job), config) for job, config in steps]
 
 
+def _has_scripts(steps: Steps) -> bool:
+    return any(step.job.is_streaming for step in steps)
+
+
 def _most_made(steps: Steps) -> int:
-    return MADE_INPUTS_FOR_SCRIPTS if any(step.job.is_streaming for step in steps) else MADE_INPUTS
+    return MADE_INPUTS_FOR_SCRIPTS if _has_scripts(steps) else MADE_INPUTS
 
 
 def _findings(steps: Steps, given: Given) -> list[Finding]:
@@ -210,10 +210,8 @@ def _findings(steps: Steps, given: Given) -> list[Finding]:
     if verdict.cut_short:
         raise KeyboardInterrupt
     # It is not the job's fault if a few lines have too few keys for reducers that it did not ask for.
-    is_ours = [config.reducers == 1 for _, config in steps]
-    return [
-        one for one in verdict.findings if not (is_ours[one.step] and Cause.FAILS_ON_NO_INPUT in one.causes)
-    ]
+    idle = [one for one in verdict.findings if Cause.FAILS_ON_NO_INPUT in one.causes]
+    return [one for one in verdict.findings if not (one in idle and steps[one.step].config.reducers == 1)]
 
 
 def _is_a_tie(finding: Finding, reference: Reference) -> bool:
