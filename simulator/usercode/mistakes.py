@@ -15,6 +15,7 @@ from ..wording import brief
 from .tracebacks import function_error, paused_at, users_frames
 
 USE_YIELD = "Emit each pair with: yield key, value"
+OR_SKIP_THE_LINE = " or, if the input line is at fault (a header or a blank, perhaps), skip it"
 
 
 class _BadReturn(Exception):
@@ -106,7 +107,7 @@ def raised(role: str, function: Any, error: BaseException, where: str) -> Functi
     if habit := _habit(error):
         problem += f": {habit}"
     elif role == "mapper" and not inspect.isclass(function):
-        problem += " or, if the input line is at fault (a header or a blank, perhaps), skip it"
+        problem += OR_SKIP_THE_LINE
     elif role == "combiner":
         problem += ", and remember that a combiner is also given its own output"
     mistake = function_error(role, function, problem + ".", where, frames=frames)

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from simulator import Config, SimulatorError
 from simulator.teaching import FABLE, check, predict
 from simulator.teaching.examples import count, largest, sales, total, words
 from simulator.teaching.exercises.lessons import EXERCISES
+from tests.teaching.lesson_cells import neighbours
 
 LARGEST_TEXT = """
 import sys
@@ -68,13 +68,13 @@ class StartsAtZero:
         ("one spill is enough", [FABLE], "not in the text"),
         ("one spill is enough", ["owl " + FABLE], "by luck"),
         ("one spill is enough", ["owl " + FABLE + "owl"], "owls together"),
-        ("common or rare", [count, label], "its own output"),
-        ("common or rare", [total, label_by_length], "add those up"),
+        ("common or rare", [count, label], "turns [2, 2] into [2]"),
+        ("common or rare", [total, label_by_length], "must be added up"),
         ("common or rare", [lambda word, values: (word, sum(values)), label], "yield key, value"),
         ("first letters", [lambda offset, line: [(word[0], word) for word in line.split()]], "still be 1"),
         ("common or rare", [label, label], "type"),
         ("common or rare", [each, label], "saves nothing"),
-        ("cheapest sale", [largest], "“Item1” gives 450, but should give 250"),
+        ("cheapest sale", [largest], "“Item1” gives 300, but should give 250"),
         ("bytes on disk", [50], "Map output bytes"),
         ("bytes on disk", [60], "6 bytes"),
         ("bytes on disk", ["sixty-six"], "could not read"),
@@ -87,7 +87,7 @@ class StartsAtZero:
             [sales, spread, spread_of_pairs],
             "the mapper's output is not",
         ),
-        ("price range", [sales, spread, spread], "(lowest, highest)"),
+        ("price range", [sales, spread, spread], "right with no combiner, but not with it"),
         ("different prices", [lambda item, prices: [(item, len(set(prices)))]], "Only repeats"),
         ("first spill", [40], "metadata"),
         ("first spill", [14], "One too many"),
@@ -97,11 +97,11 @@ class StartsAtZero:
         ("one spill", [300_000], "spills"),
         ("one spill", [100 << 20], "times the size"),
         ("in-mapper maximum", [sales], "in cleanup"),
-        ("in-mapper maximum", [StartsAtZero], "refunds"),
+        ("in-mapper maximum", [StartsAtZero], "gives 0 when all"),
         ("records sent", [500_000], "with no combiner"),
         ("largest sale script", [LARGEST_TEXT], "as text"),
         ("largest sale script", [LARGEST_TEXT.replace(', sep="\\t"', "")], "no tab"),
-        ("largest sale script", [LARGEST_TEXT.replace("max(", "min(")], "gives 2, but should give 7"),
+        ("largest sale script", [LARGEST_TEXT.replace("max(", "min(")], "On these lines"),
         ("counts of counts", [lambda offset, line: [(line.split()[1], 1)]], "a key is '3', but should be 3"),
         ("two spills suffice", [Config(buffer_bytes=320)], "Which setting"),
         ("two spills suffice", [Config(buffer_bytes=192)], "make 3 spills"),
@@ -151,6 +151,7 @@ assert be_hadoop(Job(words, total, count), FABLE).html()
         ("03", "price range", [sales, spread, largest]),
         ("03", "different prices", [count]),
         ("06", "in-mapper maximum", [words]),
+        ("06", "in-mapper maximum", [lambda offset, line: 1 / 0]),
         ("08", "counts of counts", [sales]),
         ("08", "different followers", [words, total, total]),
         ("09", "largest sale script", ["print('a', 1, sep='\\t')\n"]),
@@ -174,7 +175,7 @@ def test_a_pair_of_another_shape_gets_no_hint_about_joins():
 @pytest.mark.slow
 def test_the_stripes_contest_compares_the_results_on_the_book():
     def few_followers(offset, line):
-        return [(word, {follower}) for word, follower in pairwise(line.split())] if line.islower() else []
+        return [(word, {follower}) for word, follower in neighbours(line[:200])]
 
     def size(word, sets):
         yield word, len(set().union(*sets))

@@ -1,16 +1,68 @@
 """The mistakes that a student is most likely to make in each exercise, and what the student is told."""
 
+import re
+from collections import Counter
+
 import pytest
 
+from simulator import Job, simulate
+from simulator.teaching.examples import sales
+from simulator.teaching.exercises.lesson_jobs import NUMBERS, SUMMARIES, reducer_of
+from simulator.teaching.exercises.lessons import EXERCISES
 from tests.teaching.lesson_cells import CELLS, SOLUTIONS, answer
 
 OWLS = "owl owl sat on the mat and the cat ran off to bed at ten"
 SORTED = "sorted(records, key=lambda record: record[0])"
 SPILLS = "[spill(batch, combiner) for batch in fill(records, size)]"
+LABEL = '"common" if sum(values) >= 3 else "rare"'
+EACH_PRICE = "for price in set(prices):\n        yield item, price"
+LARGEST = "max(int(amount) for amount in amounts)"
 TWO_SPILLS = "Config(buffer_bytes=320, min_spills_for_combine=2)"
 
 # The exercise, a part of its solution, what the student has there, and a part of the sentence.
 IN_CODE = [
+    ("first letters", "word[0]", "word[1]", "uses the second letter"),
+    ("first letters", "word[0]", "word[5]", "IndexError"),
+    ("first letters", "word[0], 1", "word[0], word", "that you were given cannot use"),
+    ("first letters", "word[0]", "word", "uses the whole word"),
+    ("first letters", "word[0]", "word[-1]", "uses the last letter"),
+    ("common or rare", "word, sum(values)", "word, len(values)", "gives the number of a key's values"),
+    ("common or rare", "word, sum(values)", f"word, {LABEL}", "chooses the label"),
+    ("common or rare", "if sum(values)", "if len(values)", "counts its values"),
+    ("common or rare", ">= 3", "> 3", "exactly 3 times"),
+    ("cheapest sale", "min(amounts)", "max(amounts)", "gives the largest"),
+    ("cheapest sale", "min(amounts)", "amounts[0]", "the value that comes first"),
+    ("cheapest sale", "yield item,", "return item,", "yield key, value"),
+    ("price range", "(min(lows), max(highs))", "max(highs) - min(lows)", "Your combiner subtracts"),
+    ("price range", "(min(lows), max(highs))", "(min(values), max(values))", "compares whole pairs"),
+    ("price range", "max(highs) - min(lows)", "max(values) - min(values)", "TypeError"),
+    ("price range", "max(highs) - min(lows)", "max(lows) - min(lows)", "The combiner turns"),
+    ("different prices", EACH_PRICE, "yield item, len(set(prices))", "gives the number of different"),
+    ("different prices", EACH_PRICE, "yield item, set(prices)", "as one set"),
+    ("different prices", EACH_PRICE, "yield from ((item, price) for price in prices)", "saves nothing"),
+    ("in-mapper maximum", "get(item, amount)", "get(item, 0)", "gives 0 when all"),
+    (
+        "in-mapper maximum",
+        "max(amount, self.best.get(item, amount))",
+        "amount",
+        "value that comes last",
+    ),
+    ("in-mapper maximum", "self.best.get(item, amount)", "self.best[item]", "KeyError"),
+    ("in-mapper maximum", ".items()", "", "not a (key, value) pair"),
+    ("counts of counts", "int(fields[1])", "fields[1]", "emits text where it should emit an int"),
+    ("counts of counts", "int(fields[1]), 1", "1, fields[1]", "the wrong way round"),
+    ("counts of counts", "int(fields[1])", "fields[0]", "uses the word as the key"),
+    ("different followers", "word, set().union(*values)", "word, len(set().union(*values))", "too early"),
+    ("different followers", "len(set().union(*values))", "len(values)", "counts the sets"),
+    ("different followers", "len(set().union(*values))", "len(values[0])", "Hadoop may skip a combiner"),
+    ("different followers", "{follower}", "set(follower)", "but should give"),
+    ("largest sale script", LARGEST, "max(amounts)", "largest value as text"),
+    ("largest sale script", LARGEST, "amounts[-1]", "the value that comes last"),
+    ("largest sale script", ', sep="\\t"', "", "prints no tab"),
+    ("first song", "int(fields[1])", "fields[1]", "leaves the minute as text"),
+    ("first song", "key[0] % reducers", "key[1] % reducers", "go to different reducers"),
+    ("first song", "key[0] % reducers", "key[0] % 3", "With 2 reducers"),
+    ("first song", "return key[0]", "return key", "two calls of the reducer"),
     (
         "fill",
         "range(0, len(records), size)",
@@ -100,16 +152,23 @@ def changed(exercise, old, new):
 def test_a_mistake_in_code_is_named_and_its_line_is_quoted(exercise, old, new, says):
     source = changed(exercise, old, new)
     feedback = answer(exercise, source)
-    told, _, quoted = feedback.message.partition("Look at this in your code:")
+    told = feedback.message.partition("Look at this in your code:")[0]
     assert feedback.status == "wrong" and says in told, feedback
-    own = {line.strip() for line in source.splitlines()} - {*map(str.strip, SOLUTIONS[exercise].splitlines())}
-    assert own & {line.strip() for line in quoted.splitlines()}, feedback
+    lines = zip(source.splitlines(), SOLUTIONS[exercise].splitlines())
+    assert next(own.strip() for own, right in lines if own != right) in feedback.message, feedback
+    assert all(line in source for line in re.findall("Fix the line `(.*?)`", told)), feedback
+    assert not re.search("hidden|the example|a header", told), feedback
 
 
 @pytest.mark.parametrize(("exercise", "old", "new", "says"), IN_VALUES)
 def test_a_wrong_value_is_told_its_mistake(exercise, old, new, says):
     feedback = answer(exercise, changed(exercise, old, new))
     assert feedback.status == "wrong" and says in feedback.message, feedback
+
+
+def test_each_exercise_has_three_mistakes_here():
+    mistakes = Counter(row[0] for row in IN_CODE + IN_VALUES)
+    assert [exercise for exercise in EXERCISES if mistakes[exercise] < 3] == []
 
 
 @pytest.mark.parametrize("step", ["spill", "merge", "map task"])
@@ -132,3 +191,8 @@ check("late share", Waits([]), lambda w, x: Waits([*w.all, x]), lambda a, b: Wai
 def test_code_is_shown_as_a_block_and_stays_text():
     page = answer("sort", changed("sort", SORTED, "'<b>'"))._repr_html_()
     assert page.count("<pre") == 2 and "&#x27;&lt;b&gt;&#x27;" in page
+
+
+def test_no_slip_can_be_taken_for_another():
+    jobs = (Job(sales, reducer_of(summary)) for summary in SUMMARIES.values())
+    assert len({repr(simulate(job, NUMBERS).output) for job in jobs}) == len(SUMMARIES)

@@ -2,11 +2,11 @@
 
 import math
 import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from io import BytesIO
-from itertools import combinations, product
+from itertools import product
 from numbers import Real
 from operator import itemgetter
 from typing import Any
@@ -18,10 +18,9 @@ from ...simulation import simulate
 from ...trials.replay import quietly
 from ...wording import brief
 from ..feedback import Mistake, as_code
-from .exercise import Exercise
+from ..material import reducer_loads
+from .lesson_jobs import LessonJob, Summary
 from .own_code import call, own_lines, written
-
-Summary = Callable[[list[Any]], Any]
 
 OTHER_SONGS = 60
 """They divide evenly among 1, 2, 3 or 6 reducers."""
@@ -29,14 +28,12 @@ OTHER_SONGS = 60
 
 def hit_apart(partitioner: Any) -> str:
     def refuse(problem: str, *songs: int) -> Mistake:
-        calls = (f"{written(partitioner, song, 1, reducers)} gives {chosen[song]!r}" for song in songs)
+        calls = (_outcome(partitioner, song, 1, reducers) for song in songs)
         return Mistake(f"With {reducers} reducers, {problem}", as_code(*calls), own_lines(partitioner))
 
     for reducers in 4, 2, 3, 7:
-        chosen = [call(partitioner, song, 1, reducers) for song in range(OTHER_SONGS + 1)]
+        chosen = [_reducer_chosen(partitioner, song, 1, reducers) for song in range(OTHER_SONGS + 1)]
         for song, reducer in enumerate(chosen):
-            if not isinstance(reducer, int) or reducer not in range(reducers):
-                raise refuse(f"your partitioner must return an int from 0 to {reducers - 1}.", song)
             if call(partitioner, song, 2, reducers) != reducer:
                 raise refuse(f"the records of song {song} do not all go to one reducer.")
             if song > 0 and reducer == chosen[0]:
@@ -56,31 +53,56 @@ def earliest(key: Any, titles: list[str]) -> Iterator[Pair]:
     yield key[0], titles[0]
 
 
-def _calls_by_reducer(job: Job, log: str, config: Config) -> list[list[bytes]]:
-    """The listener whose song comes first in each call. It goes by the title, as the key may be anything."""
-    listeners = {title: listener for listener, _, title in map(str.split, log.splitlines())}
-    with suppress(SimulatorError), quietly():
-        run = simulate(job.replace(reducer=lambda _, titles: [(listeners[titles[0]], 1)]), log, config)
-        return [list(lines) for lines in run.part_lines().values()]
-    return []
+PLAYS = "".join(f"{play % 7 * 1000 + 13} {play * 37 % 1440} Song{play}\n" for play in range(30, 0, -1))
+FIRST_SONG = LessonJob(
+    Job(_by_minute, earliest, partitioner=lambda key, _, n: key[0] % n, grouping=itemgetter(0)),
+    ["17 540 Ballad\n23 600 Duet\n17 95 Anthem\n", PLAYS],
+    mapper={'leaves the minute as text, and as text "540" sorts before "95"': _by_minute},
+    config=Config(reducers=3),
+    probe=(_by_minute, PLAYS),
+)
 
 
 def first_song(mapper: Any, partitioner: Any, grouping: Any) -> str:
-    right = Job(_by_minute, earliest, partitioner=lambda key, _, n: key[0] % n, grouping=itemgetter(0))
-    job, three = Job(mapper, earliest, partitioner=partitioner, grouping=grouping), Config(reducers=3)
-    log = "".join(f"{play % 7 * 13} {play * 37 % 1440} Song{play}\n" for play in range(60, 0, -1))
-    example = "17 540 Ballad\n23 600 Duet\n17 95 Anthem\n"
-    calls = _calls_by_reducer(job, example + log, three)
-    if any(set(one) & set(other) for one, other in combinations(calls, 2)):
-        hint = "One listener's records reached two reducers. Which function chooses the reducer?"
-    elif any(len(set(listeners)) < len(listeners) for listeners in calls):
-        hint = "One listener's records reached one reducer, but in two calls. Which function groups keys?"
-    else:
-        hint = "Which field of the key says who must meet? Which gives the order, and how does it sort?"
-    Exercise(right, example, hint, hidden=[log], config=three).mark(job)
-    if sum(map(bool, calls)) == 1:
+    job, lines = Job(mapper, earliest, partitioner=partitioner, grouping=grouping), "".join(FIRST_SONG.inputs)
+    listeners = {title: listener for listener, _, title in map(str.split, lines.splitlines())}
+    with suppress(SimulatorError), quietly():  # Marking the whole job says why a mapper fails.
+        records = simulate(Job(mapper, None), lines, Config(reducers=0)).output
+        plays = [(listeners[title], key, title) for key, title in records if str(title) in listeners]
+        for reducers in 3, 2, 5:
+            calls = [(*play, reducers) for play in plays]
+            _require_together(mapper, partitioner, calls, "go to different reducers")
+            for _, *arguments in calls:
+                _reducer_chosen(partitioner, *arguments)
+        _require_together(mapper, grouping, [play[:2] for play in plays], "go to two calls of the reducer")
+    FIRST_SONG.require(job)
+    with quietly():
+        loads = reducer_loads(simulate(job, lines, FIRST_SONG.config))
+    if max(loads) == sum(loads):
         return "But one of 3 reducers got every listener, which is skew. Can your partitioner share them out?"
     return "Hadoop's sort did the work, and the reducer had nothing to remember."
+
+
+def _require_together(mapper: Any, function: Any, calls: Sequence[tuple[Any, ...]], otherwise: str) -> None:
+    """Each call is a listener and then the arguments. All of one listener's must give the same result."""
+    firsts: dict[str, tuple[Any, str]] = {}
+    for listener, *arguments in calls:
+        result, shown = call(function, *arguments), _outcome(function, *arguments)
+        first_result, first_shown = firsts.setdefault(listener, (result, shown))
+        if result != first_result:
+            problem = f"Two records of listener {listener} {otherwise}, but they must meet."
+            raise Mistake(problem, as_code(first_shown, shown), own_lines(mapper, function))
+
+
+def _reducer_chosen(partitioner: Any, key: Any, value: Any, reducers: int) -> int:
+    if isinstance(reducer := call(partitioner, key, value, reducers), int) and reducer in range(reducers):
+        return reducer
+    problem = f"With {reducers} reducers, your partitioner must return an int from 0 to {reducers - 1}."
+    raise Mistake(problem, as_code(_outcome(partitioner, key, value, reducers)), own_lines(partitioner))
+
+
+def _outcome(function: Any, *arguments: Any) -> str:
+    return f"{written(function, *arguments)} gives {call(function, *arguments)!r}"
 
 
 class Aggregate:

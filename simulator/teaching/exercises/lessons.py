@@ -4,22 +4,19 @@ import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ... import counters as c
-from ...chain import steps_of
 from ...config import Config
 from ...engine.ring import METADATA_BYTES
 from ...errors import SimulatorError
-from ...job import Job, Pair, Reducer, variables_of
+from ...job import Job, Pair, Reducer, pass_through
 from ...simulation import simulate
 from ...trace.events import MergePass
-from ...trials.judge import side_of, weigh
-from ...trials.reference import Reference
+from ...trials.answers import differences
 from ...trials.replay import quietly
 from ...usercode.commands import Command
 from ...views.difference import describe
@@ -28,26 +25,24 @@ from ..examples import FABLE, SALES, count, largest, sales, total, words
 from ..feedback import Feedback, Mistake
 from ..material import BOOK, book_words
 from . import later_lessons, map_task
-from .exercise import Exercise, feedback_on
+from .exercise import feedback_on
+from .lesson_jobs import LessonJob, other_summaries, reducer_of
+from .own_code import own_lines
 
-TINY = Config(buffer_bytes=192)
-# Feedback quotes an exercise's example, so each is made of lines that its lesson shows.
+TINY, TWO_TO_A_SPILL = Config(buffer_bytes=192), Config(buffer_bytes=96)
 NORTH = "Item1 300\nItem1 250\nItem1 340\nItem1 450\n"
-WAITS = "wait 1\nwait 4\nwait 7\nwait 8\nwait 9\n"
-SMALL_AMOUNTS = "tea 3\ntea 9\ntea 3\njam 7\ntea 5\njam 2\njam 7\nbun 4\n"
-HARD_AMOUNTS = "".join(
-    f"{item} {price}\n"
-    for item, amounts in {
-        "mixed": (9, 10, -70, 9, 70, 1009),
-        "free": (4, 0),
-        "refund": (-5, -40, -5),
-        "ship": (3 * 10**10, 2 * 10**10),
-        "shipwreck": (-3 * 10**10, -2 * 10**10),
-        "pen": range(1, 121),
-    }.items()
-    for price in amounts
+PRICES = "Item1 30\nItem1 9\nItem1 30\nItem1 12\nItem2 7\n"
+AMOUNTS = "".join(
+    f"Item{number} {price}\n"
+    for number, prices in enumerate([(9, 10, -70, 9, 70, 1009), (4, 0), (-5, -40, -5), (7,), (0, -3)], 1)
+    for price in prices
 )
-AMOUNTS = SMALL_AMOUNTS, HARD_AMOUNTS
+LARGE_AMOUNTS = "".join(
+    f"Item{number} {price}\n"
+    for number, prices in {1: range(1, 121), 10: (3 * 10**10, 2 * 10**10), 11: (-(10**10), -(10**11))}.items()
+    for price in prices
+)
+WHALE, COUNTS = "the whale saw the ship\n", "whale\t3\nship\t1\nsea\t12\nsaw\t1\nthe\t1402\n"
 
 
 def check(exercise: str, *answers: Any) -> Feedback:
@@ -61,68 +56,118 @@ def check(exercise: str, *answers: Any) -> Feedback:
     return feedback_on(answers, EXERCISES[exercise])
 
 
-def _initials(offset: int, line: str) -> Iterator[Pair]:
-    return ((word[0], 1) for word in line.split())
+def _each_word(record: Callable[[str], Pair]) -> Callable[[int, str], Iterator[Pair]]:
+    return lambda offset, line: map(record, line.split())
 
 
-def _price_twice(offset: int, line: str) -> Iterator[Pair]:
-    item, price = line.split()
-    yield item, (int(price), int(price))
-
-
-def _without_repeats(item: str, prices: list[int]) -> Iterator[Pair]:
-    return ((item, price) for price in set(prices))
-
-
-def _count_as_key(offset: int, line: str) -> Iterator[Pair]:
-    yield int(line.split()[1]), 1
-
-
-def _sale_as_text(offset: int, line: str) -> Iterator[Pair]:
-    item, price = line.split()
-    yield item, price
+def _each_line(record: Callable[[str, str], Pair]) -> Callable[[int, str], list[Pair]]:
+    return lambda offset, line: [record(*line.split())]
 
 
 def _followers(offset: int, line: str) -> Iterator[Pair]:
     return ((word, {follower}) for (word, _), (follower, _) in pairwise(book_words(offset, line)))
 
 
-def _summary(of: Callable[[list[Any]], Any]) -> Reducer:
-    def reducer(key: Any, values: list[Any]) -> Iterator[Pair]:
-        yield key, of(values)
+def _label(is_common: Callable[[list[int]], bool]) -> Reducer:
+    return reducer_of(lambda counts: "common" if is_common(counts) else "rare")
 
-    return reducer
+
+def _oldest_first(reducer: Any) -> Reducer:
+    """It gets a key's values in the order in which a mapper meets them."""
+    return lambda key, values: reducer(key, values[::-1])
 
 
 def _ends(pairs: list[tuple[int, int]]) -> tuple[int, int]:
     return min(low for low, _ in pairs), max(high for _, high in pairs)
 
 
-FIRST_LETTERS = Job(_initials, total)
-COMMON_OR_RARE = Job(words, _summary(lambda counts: "common" if sum(counts) >= 3 else "rare"), total)
-CHEAPEST_SALE = Job(sales, _summary(min), _summary(min))
-PRICE_RANGE = Job(_price_twice, _summary(lambda pairs: _ends(pairs)[1] - _ends(pairs)[0]), _summary(_ends))
-DIFFERENT_PRICES = Job(sales, _summary(lambda prices: len(set(prices))), _without_repeats)
-LARGEST_SALE = Job(sales, largest)
-COUNTS_OF_COUNTS = Job(_count_as_key, total)
-DIFFERENT_FOLLOWERS = Job(_followers, _summary(lambda sets: len(set().union(*sets))))
+_price_twice = _each_line(lambda item, price: (item, (int(price), int(price))))
+_spread = reducer_of(lambda pairs: _ends(pairs)[1] - _ends(pairs)[0])
+_how_many_followers = reducer_of(lambda sets: len(set().union(*sets)))
+_count_as_key = _each_line(lambda word, times: (int(times), 1))
+_NOT_LARGEST = other_summaries(max, "the largest amount")
+
+FIRST_LETTERS = LessonJob(
+    Job(_each_word(lambda word: (word[0], 1)), total),
+    ["the cat sat on the mat\n", FABLE + "a wandering elephant\n"],
+    mapper={
+        "uses the whole word as the key": words,
+        "uses the second letter, because Python numbers letters from 0": _each_word(lambda w: (w[1], 1)),
+        "uses the last letter as the key": _each_word(lambda word: (word[-1], 1)),
+    },
+    probe=(words, FABLE),
+)
+COMMON_OR_RARE = LessonJob(
+    Job(words, _label(lambda counts: sum(counts) >= 3), total),
+    ["the the the the cat\n", FABLE, "the\n" * 9 + "cat\n" * 120 + "dog\n" * 4 + "mat\n" * 3],
+    config=TWO_TO_A_SPILL,
+    combiner={
+        "chooses the label, which only the reducer can do": _label(lambda counts: sum(counts) >= 3),
+        **other_summaries(sum, "their sum"),
+    },
+    reducer={
+        "counts its values, but the combiner's counts must be added up": _label(lambda v: len(v) >= 3),
+        "calls a word rare that occurs exactly 3 times": _label(lambda counts: sum(counts) > 3),
+    },
+)
+CHEAPEST_SALE = LessonJob(
+    Job(sales, reducer_of(min), reducer_of(min)),
+    [NORTH, AMOUNTS, LARGE_AMOUNTS],
+    reducer=other_summaries(min, "the smallest amount"),
+)
+PRICE_RANGE = LessonJob(
+    Job(_price_twice, _spread, reducer_of(_ends)),
+    [PRICES, AMOUNTS, LARGE_AMOUNTS, "Item1 10\nItem1 11\nItem1 1\nItem1 50\nItem1 10\nItem1 11\n"],
+    config=TWO_TO_A_SPILL,
+    combiner={
+        "subtracts, and that is the reducer's step. It must emit a pair, as the mapper does": _spread,
+        "compares whole pairs. It needs the lowest first number, and the highest second one": reducer_of(
+            lambda pairs: (min(pairs), max(pairs))
+        ),
+    },
+    probe=(_price_twice, PRICES),
+)
+DIFFERENT_PRICES = LessonJob(
+    Job(sales, reducer_of(lambda prices: len(set(prices))), lambda item, v: zip(repeat(item), set(v))),
+    [PRICES, AMOUNTS, LARGE_AMOUNTS],
+    combiner={
+        "emits every price again, repeated ones too": pass_through,
+        **other_summaries(None, "a record for each different price"),
+    },
+)
+LARGEST_SALE = LessonJob(
+    Job(sales, largest),
+    ["Item1 9\nItem1 30\n", AMOUNTS, LARGE_AMOUNTS],
+    mapper={slip: Job(sales, _oldest_first(wrong)) for slip, wrong in _NOT_LARGEST.items()},
+    reducer=_NOT_LARGEST,
+)
+COUNTS_OF_COUNTS = LessonJob(
+    Job(_count_as_key, total),
+    ["whale\t3\n", COUNTS],
+    mapper={
+        "emits text where it should emit an int": _count_as_key,
+        "has its key and its value the wrong way round": _each_line(lambda word, times: (1, times)),
+        "uses the word as the key, but it is the counts that are counted": _each_line(lambda w, n: (w, 1)),
+        "emits the count as the value too, but each line is just 1 word": _each_line(lambda w, n: (n, n)),
+    },
+    probe=(_count_as_key, COUNTS),
+)
+DIFFERENT_FOLLOWERS = LessonJob(
+    Job(_followers, _how_many_followers),
+    [WHALE, FABLE, "The whale saw the ship, and the whale saw me.\n"],
+    combiner={"counts too early. It must emit a set, as the mapper does": _how_many_followers},
+    reducer={
+        "counts the sets, and not the different words in them": count,
+        "counts a word once for each set that holds it": reducer_of(lambda sets: sum(map(len, sets))),
+    },
+    probe=(_followers, FABLE),
+)
 STRIPES_SCORE = 279_991
 """The shuffle bytes of lesson 8's combined stripes, which that lesson asserts."""
 
 
-class _UnquotedExercise(Exercise):
-    """For a lesson that shows no lines of the exercise's kind."""
-
-    _example_name, _quotes_example = "a few test lines", False
-
-
-_exercise, _unquoted_exercise = cache(Exercise), cache(_UnquotedExercise)
-"""Each is made when it is first needed, and keeps its hidden inputs."""
-
-
 def first_letters(mapper: Any) -> str:
-    hint = "Yield once per word, with its first letter as the key. Each value must still be 1."
-    _exercise(FIRST_LETTERS, FABLE, hint, hidden=("a wandering elephant\n",)).mark(Job(mapper, total))
+    FIRST_LETTERS.require(Job(mapper, total))
     return "You changed only the key, and the grouping did the rest."
 
 
@@ -145,15 +190,13 @@ def one_spill_is_enough(text: Any) -> str:
 
 
 def common_or_rare(combiner: Any, reducer: Any) -> str:
-    hint = "Have the combiner pass on a partial count, and the reducer add those up before it decides."
-    _exercise(COMMON_OR_RARE, FABLE, hint).mark(Job(words, reducer, combiner))
+    COMMON_OR_RARE.require(Job(words, reducer, combiner))
     return "The combiner passes on counts, and only the reducer draws the conclusion."
 
 
 def cheapest_sale(function: Any) -> str:
-    hint = "Emit the item and one of its amounts, whatever their size, order or number."
-    _exercise(CHEAPEST_SALE, NORTH, hint, hidden=AMOUNTS).mark(Job(sales, function, function))
-    return "The least of the least is the least, so one function can do both jobs."
+    CHEAPEST_SALE.require(Job(sales, function, function))
+    return "The smallest of the tasks' smallest sales is the smallest of all, so one function can do both."
 
 
 def records_sent(records: Any) -> str:
@@ -183,15 +226,12 @@ def bytes_on_disk(size: Any) -> str:
 
 
 def price_range(mapper: Any, combiner: Any, reducer: Any) -> str:
-    hint = "The mapper and the combiner must both emit (lowest, highest), each end taken from all the values."
-    _exercise(PRICE_RANGE, WAITS, hint, hidden=AMOUNTS).mark(Job(mapper, reducer, combiner))
-    return "As with the mean: carry what the answer is made from, and finish in the reducer."
+    PRICE_RANGE.require(Job(mapper, reducer, combiner))
+    return "As with the mean, the job carries what the answer is made from, and the reducer finishes it."
 
 
 def different_prices(combiner: Any) -> str:
-    hint = "The reducer needs the prices themselves, one to a record. Only repeats can be left out."
-    job = DIFFERENT_PRICES.replace(combiner=combiner)
-    _exercise(DIFFERENT_PRICES, WAITS, hint, hidden=(HARD_AMOUNTS,)).mark(job)
+    DIFFERENT_PRICES.require(DIFFERENT_PRICES.reference.replace(combiner=combiner))
     return "A combiner may emit several records for a key. It only has to keep what the reducer needs."
 
 
@@ -251,15 +291,12 @@ def one_spill(buffer_bytes: Any) -> str:
 
 
 def in_mapper_maximum(mapper: Any) -> str:
-    hint = "Keep each item's largest amount so far. Amounts are negative for refunds."
-    _unquoted_exercise(LARGEST_SALE, SMALL_AMOUNTS, hint, hidden=(HARD_AMOUNTS,)).mark(Job(mapper, largest))
+    LARGEST_SALE.require(Job(mapper, largest))
     with quietly():
-        counters = simulate(Job(mapper, largest), HARD_AMOUNTS * 2, trace=False).counters
+        counters = simulate(Job(mapper, largest), AMOUNTS + LARGE_AMOUNTS, trace=False).counters
     if (emitted := counters[c.MAP_OUTPUT_RECORDS]) > (items := counters[c.REDUCE_INPUT_GROUPS]):
-        raise Mistake(
-            f"The results are right, but it emits {emitted} records for {items} items. "
-            "Emit once per item, in cleanup."
-        )
+        problem = f"The results are right, but your mapper emits {emitted} records for {items} items."
+        raise Mistake(f"{problem} Emit once for each item, in cleanup.", own_lines(mapper))
     return "One record for each item leaves the mapper, and no combiner is needed."
 
 
@@ -276,22 +313,20 @@ def two_spills_suffice(config: Any) -> str:
 
 
 def counts_of_counts(mapper: Any) -> str:
-    hint = "Emit the count, as an int, for the key, and 1 for the value."
-    counts = "a\t1\nship\t1\nsea\t12\nsaw\t2\nthe\t1402\n"
-    _exercise(COUNTS_OF_COUNTS, "whale\t3\n", hint, hidden=(counts,)).mark(Job(mapper, total))
+    COUNTS_OF_COUNTS.require(Job(mapper, total))
     return "The first job's values became the second job's keys."
 
 
 def different_followers(mapper: Any, combiner: Any, reducer: Any) -> str:
     job = Job(mapper, reducer, combiner)
-    hint = "Keep the followers themselves until the reducer, which emits how many different ones there are."
-    _exercise(DIFFERENT_FOLLOWERS, "the whale saw the ship\n", hint, hidden=(FABLE,)).mark(job)
+    DIFFERENT_FOLLOWERS.require(job)
     with quietly():
-        run, right = (simulate(either, BOOK, trace=False) for either in (job, DIFFERENT_FOLLOWERS))
-        if wrong := weigh(side_of(run), side_of(right), 0).differences:
-            raise Mistake(f"On the book, {describe(wrong[0])}.\nHint: Take the pairs from neighbours(line).")
+        run, right = (simulate(either, BOOK, trace=False) for either in (job, DIFFERENT_FOLLOWERS.reference))
+    if wrong := differences(run.output, right.output):
+        raise Mistake(f"On the book, {describe(wrong[0])}.", own_lines(mapper, combiner, reducer))
     if (score := run.counters[c.SHUFFLE_BYTES]) >= STRIPES_SCORE:
-        raise Mistake(f"The results are right, but it sends {score:,} bytes. Beat {STRIPES_SCORE:,}.")
+        problem = f"The results are right, but it sends {score:,} bytes. The stripes sent {STRIPES_SCORE:,}."
+        raise Mistake(problem, own_lines(mapper, combiner))
     return f"It sends {score:,} bytes for the book, against the stripes' {STRIPES_SCORE:,}."
 
 
@@ -301,23 +336,11 @@ def largest_sale_script(script: Any) -> str:
     with TemporaryDirectory() as folder:
         Path(folder, "largest.py").write_text(script, "utf-8")
         command = Command("largest.py", folder=folder)
-        job = Job(_sale_as_text, command, command)
-        try:
-            _unquoted_exercise(LARGEST_SALE, SMALL_AMOUNTS, hidden=(HARD_AMOUNTS,)).mark(job)
-        except Mistake as mistake:
-            raise Mistake(_slip_in_script(job.replace(combiner=None)) or str(mistake)) from None
+        if (printed := LARGEST_SALE.records(command, "reducer")) and printed[0].endswith("\t"):
+            problem = "Your script prints no tab, so Hadoop takes each whole line for the key."
+            raise Mistake(f'{problem} Print with sep="\\t".', own_lines(script))
+        LARGEST_SALE.require(Job(_each_line(lambda item, price: (item, price)), command, command), script)
     return "It compares numbers and not text, and it can read what it prints."
-
-
-def _slip_in_script(job: Job) -> str:
-    """One of two common mistakes, if a run shows it."""
-    with suppress(SimulatorError), quietly():
-        run = simulate(job, HARD_AMOUNTS)
-        if run.output and not any(value for _, value in run.output):
-            return 'It prints no tab, so Hadoop takes each whole line for the key. Print with sep="\\t".'
-        if not Reference(steps_of(Job(_sale_as_text, largest)), run.inputs, variables_of()).differences(run):
-            return 'It compares the amounts as text, where "9" is larger than "10". Turn each into an int.'
-    return ""
 
 
 def _number(given: Any) -> float:

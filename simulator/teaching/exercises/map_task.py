@@ -26,7 +26,7 @@ COMBINERS = {
     at_least_three: "at_least_three is a combiner that emits a key's sum, or nothing if that is under 3.",
 }
 SHORT_TEXTS = "the cat the", "the the the cat", "the the cat the dog", "cat car cat The"
-INPUTS = *product(SHORT_TEXTS, (96, 128)), *product([FABLE], (192, 320, 512)), (FABLE * 2, 256)
+INPUTS = *product(SHORT_TEXTS, (96, 128)), *product([FABLE], (96, 192, 320, 512)), (FABLE * 2, 256)
 """Each is a text and a buffer size at which the engine spills it in even batches."""
 
 

@@ -3,7 +3,7 @@
 import inspect
 import linecache
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from textwrap import dedent
@@ -30,7 +30,7 @@ def call(function: Any, *arguments: Any) -> Any:
         raise
     except Exception as error:
         lines = [
-            linecache.getline(frame.f_code.co_filename, number)
+            linecache.getline(frame.f_code.co_filename, number).strip()
             for frame, number in walk_tb(error.__traceback__)
             if not _is_ours(frame.f_globals.get("__name__"))
         ]
@@ -40,9 +40,12 @@ def call(function: Any, *arguments: Any) -> Any:
 
 def own_lines(*parts: Any, matching: str = GIVES_A_RESULT) -> str:
     """Quote these functions, classes or scripts: the lines that match, or all of them if none does."""
-    lines = [line for part in dict.fromkeys(parts) for line in _source(part).splitlines()]
-    body = [line for line in lines if not re.match(r"\s*(def .*:$|#)", line)]
-    return _quoted([line for line in body if re.search(matching, line)] or body)
+    return _quoted(line for part in parts for line in _chosen_lines(_source(part), matching))
+
+
+def _chosen_lines(source: str, pattern: str) -> list[str]:
+    body = [line for line in source.splitlines() if not re.match(r"\s*(def .*:$|#)", line)]
+    return dedent("\n".join([line for line in body if re.search(pattern, line)] or body)).splitlines()
 
 
 def _source(part: Any) -> str:
@@ -58,6 +61,6 @@ def _is_ours(module: str | None) -> bool:
     return str(module).startswith("simulator.")
 
 
-def _quoted(lines: list[str]) -> str:
-    code = dedent("\n".join(line.rstrip() for line in dict.fromkeys(lines) if line.strip()))
-    return code and f"Look at this in your code:\n{as_code(code)}"
+def _quoted(lines: Iterable[str]) -> str:
+    code = as_code(*dict.fromkeys(filter(str.strip, lines)))
+    return code and f"Look at this in your code:\n{code}"

@@ -33,7 +33,10 @@ def problem_with(steps: Sequence[Step], reference: Reference, seconds: float) ->
         wrong = reference.differences(run)
     except FunctionError as error:
         kind = f" with {type(error.__cause__).__name__}" if error.__cause__ else ""
-        return Problem(f"it stops. {error}", f"the {error.role} fails{kind}.", stops=True)
+        exact, given = f"it stops. {error}", [vars(step.job).get(error.role) for step in reference.steps]
+        if error.role != "mapper" and vars(steps[-1].job).get(error.role) in given:
+            exact = f"the {error.role} that you were given cannot use its records. It fails {error.where}."
+        return Problem(exact, f"the {error.role} fails{kind}.", stops=True)
     except SimulatorError as error:
         return Problem(f"it stops. {error.problem}", "it stops.", stops=True)
     if wrong:
@@ -52,7 +55,7 @@ def combiner_calls(steps: Sequence[Step], reference: Reference, problem: Problem
         wrong = problem.wrong
         shown = [call for call in calls if wrong and call.key == wrong.key and not call.whole_run]
         turns = ((listing(call.values), listing([value for _, value in call.output])) for call in shown)
-        return "".join(f"\nThe combiner turns [{a}] into [{b}]." for a, b in list(turns)[:SHOWN_CALLS])
+        return "".join(f"\nThe combiner turns [{a}] into [{b}]." for a, b in list(turns)[-SHOWN_CALLS:])
     return ""
 
 
