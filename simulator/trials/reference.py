@@ -18,7 +18,7 @@ from typing import Any
 
 from ..chain import Step
 from ..config import Config
-from ..counters import MAP_OUTPUT_RECORDS
+from ..counters import MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS
 from ..files.inputs import InputFile
 from ..files.parts import as_text
 from ..job import Pair
@@ -30,6 +30,7 @@ from .answers import Difference, differences, gaps, is_reordered
 from .forms import Form, form, unordered
 from .replay import replay
 from .rounding import SPARE_STEPS, has_floats, with_floats_changed
+from .trial import NO_ROOM
 from .value_order import other_orders
 
 Results = defaultdict[Form, list[Any]]
@@ -66,6 +67,11 @@ class Reference:
 
     def on(self, files: Sequence[InputFile]) -> Reference:
         return replace(self, files=files)
+
+    def in_small_spills(self, steps: Sequence[Step]) -> list[Step]:
+        """With no combiner. Each key's values then reach the reducer in another order than usual."""
+        size = max(NO_ROOM, self.run.counters.get(MAP_OUTPUT_BYTES, 0) // 5)
+        return [Step(job, config.replace(buffer_bytes=size)) for job, config in without_combiners(steps)]
 
     def differences(self, run: Run, by_place: bool = False) -> list[Difference]:
         """Empty if the run's results are right. Otherwise the first one is sure to be wrong.

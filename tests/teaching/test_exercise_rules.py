@@ -228,3 +228,8 @@ def test_a_reducer_may_need_input_unless_the_exercise_asks_for_several(reducers,
 
     exercise = Exercise(Job(words, total), "a a\n", config=Config(reducers=reducers))
     assert exercise.check(Job(words, NeedsInput)).status == status
+
+
+def test_a_list_that_is_sorted_only_by_luck_is_not_safe():
+    exercise = Exercise(Job(sales, of(sorted)), "a 9\na 5\na 3\n")
+    assert "values may come in another order" in exercise.check(Job(sales, of(list))).message

@@ -118,7 +118,16 @@ class _Answer:
                 return Fault(f"{lead} {fault.told}", f"{lead} {fault.shown}")
         if _has_scripts(self._steps):  # A check starts some thirty processes, so there is only one.
             inputs = [max(inputs, key=lambda given: given.values_that_meet)]
-        return next(filter(None, map(self._checked, inputs)), None)
+        faults = (find(given) for find in (self._checked, self._reordered) for given in inputs)
+        return next(filter(None, faults), None)
+
+    def _reordered(self, given: Given) -> Fault | None:
+        """The checker lets a list come in any order, but the reference may keep to one."""
+        reference, lead = given.reference, "On a cluster, a key's values may come in another order."
+        fault = self._fault(reference.in_small_spills(self._steps), given, reference)
+        if fault and not self._problem(reference.in_small_spills(reference.steps), reference):
+            return Fault(f"{lead} {fault.told}", f"{lead} {fault.shown}")
+        return None
 
     def _checked(self, given: Given) -> Fault | None:
         lead = "Its results are right here, but may not be on a cluster."
