@@ -24,7 +24,18 @@ def book_words(offset: int, line: str) -> Iterator[tuple[str, int]]:
 
 
 def reducer_loads(run: Run) -> list[int]:
-    """How many records each reducer was sent."""
+    """How many records each reducer was sent.
+
+    Args:
+        run: What `simulate` returned.
+
+    Examples:
+        >>> from simulator import Config, Job, simulate
+        >>> from simulator.teaching import FABLE, reducer_loads
+        >>> from simulator.teaching.examples import total, words
+        >>> reducer_loads(simulate(Job(words, total), FABLE, Config(reducers=3)))
+        [4, 11, 2]
+    """
     loads = [0] * run.config.reducers
     for _, event in run.trace.milestones():
         if isinstance(event, Fetch):
@@ -33,7 +44,16 @@ def reducer_loads(run: Run) -> list[int]:
 
 
 def recorded(name: str) -> Any:
-    """What a lesson's cell gave where Hadoop and Spark were installed."""
+    """What a lesson's cell gave where Hadoop and Spark were installed.
+
+    Args:
+        name: The name of one of the lessons' recordings, as a cell of lesson 7 has it.
+
+    Examples:
+        >>> from simulator.teaching import recorded
+        >>> recorded("hadoop").label
+        'Hadoop 3.5.0 (recorded)'
+    """
     name = {"spark-mended": "spark-fixed"}.get(name, name)  # Students' saved lessons use the first name.
     return load_recording(DATA / f"{name}.json")
 

@@ -46,7 +46,17 @@ WHALE, COUNTS = "the whale saw the ship\n", "whale\t3\nship\t1\nsea\t12\nsaw\t1\
 
 
 def check(exercise: str, *answers: Any) -> Feedback:
-    """Check an answer to one of the lessons' exercises. It never raises for a wrong or blank one."""
+    """Check an answer to one of the lessons' exercises. It never raises for a wrong or blank one.
+
+    Args:
+        exercise: The exercise's name, as its cell in the lesson has it.
+        *answers: The functions or values that the exercise asks for, in the order in which it asks.
+
+    Examples:
+        >>> from simulator.teaching import check
+        >>> check("records sent", 200)
+        Not yet. The answer is not 200. That is one shop's share. Each map task combines only its own records.
+    """
     if exercise not in EXERCISES:
         raise SimulatorError(f"There is no exercise {brief(exercise)}. Use one of: {', '.join(EXERCISES)}.")
     wanted = list(inspect.signature(EXERCISES[exercise]).parameters)
