@@ -16,4 +16,4 @@ dependencies:
   - psutil>=5.9
   - tqdm>=4.66
   - pip:
-      - -e .  # Also brings anywidget.
+      - -e .[mrjob]  # Also brings anywidget.

@@ -1,6 +1,8 @@
 """A chain of jobs, in which each step reads the part files that the step before it wrote."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from .config import DEFAULT_CONFIG, Config
@@ -38,11 +40,26 @@ def steps_of(jobs: Jobs, config: Configs | None = None) -> list[Step]:
     return [Step(step.job, _overridden(step.config, given)) for step, given in zip(steps, configs)]
 
 
-def name_step(error: BaseException, number: int, steps: int) -> None:
-    """Make an error say in which step it happened."""
-    if steps > 1 and isinstance(error, SimulatorError):
-        lead = f"{step_name(number, steps)} failed. "
-        error.args, error.problem = (f"{lead}{error}",), lead + error.problem
+def only_step(job: Jobs, config: Config | None) -> Step:
+    """For the tools that study one job, which may be an MRJob class of one step."""
+    step, *others = steps_of(job, config)
+    if others:
+        raise SimulatorError(
+            f"This takes a job of one step, but got {1 + len(others)}. Use simulate or check_job."
+        )
+    return step
+
+
+@contextmanager
+def naming_step(number: int, steps: int) -> Iterator[None]:
+    """An error in the block says in which step it happened."""
+    try:
+        yield
+    except SimulatorError as error:
+        if steps > 1:
+            lead = f"{step_name(number, steps)} failed. "
+            error.args, error.problem = (f"{lead}{error}",), lead + error.problem
+        raise
 
 
 def step_name(number: int, steps: int) -> str:
@@ -51,6 +68,11 @@ def step_name(number: int, steps: int) -> str:
 
 def _own_steps(item: object) -> list[Step]:
     """With the settings that the job itself implies."""
+    mrjob, kind = sys.modules.get("mrjob.job"), item if isinstance(item, type) else type(item)
+    if mrjob and issubclass(kind, mrjob.MRJob):
+        from .mrjobs.launcher import chain_of
+
+        return [Step(*step) for step in chain_of(item)]
     if not isinstance(item, Job):
         raise SimulatorError(f"Expected a Job, but got {brief(item)}. Pass Job(mapper=..., reducer=...).")
     is_map_only = item.reducer is None and not item.is_streaming

@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, partial
 from itertools import repeat
-from typing import Any
+from typing import Any, cast
 
 from .config import Config
 from .records.schema import AnyTypes, Schema
 from .records.writables import TypeName, declared
 from .usercode.batches import Pair as Pair
-from .usercode.commands import Command, CommandRunner, CounterNames
+from .usercode.commands import Command, CommandRunner, CounterNames, is_substep
 from .usercode.functions import ClassRunner, FunctionRunner
 from .usercode.isolation import Isolation
 from .usercode.keys import ranks_by
@@ -74,7 +74,8 @@ class Job:
     def __post_init__(self) -> None:
         for role in PARAMETERS:
             code = getattr(self, role)
-            if (code is not None or role == "mapper") and not (role in METHODS and isinstance(code, Command)):
+            is_program = role in METHODS and (isinstance(code, Command) or is_substep(code))
+            if (code is not None or role == "mapper") and not is_program:
                 check_callable(role, code)
         declared(self.key_type)
         declared(self.value_type)
@@ -88,9 +89,14 @@ class Job:
     def is_streaming(self) -> bool:
         return any(isinstance(getattr(self, role), Command) for role in METHODS)
 
+    @property
+    def follows_streaming(self) -> bool:
+        """Whether Streaming's rules hold: for scripts, and for an mrjob job, which starts no process here."""
+        return self.is_streaming or any(is_substep(getattr(self, role)) for role in METHODS)
+
     def settings(self, config: Config) -> Config:
         """Streaming always uses the old API."""
-        return config.replace(api="old") if self.is_streaming else config
+        return config.replace(api="old") if self.follows_streaming else config
 
     def replace(self, **changes: Any) -> Job:
         """Make a copy with the parts in `changes` changed, as in `job.replace(combiner=None)`."""
@@ -116,6 +122,8 @@ class Runners:
         def runner(role: str, code: Any, types: AnyTypes) -> Runner:
             if isinstance(code, Command):
                 return CommandRunner(role, code, types, watch, config, counter_names)
+            if is_substep(code):
+                return cast(Runner, code(role, code.command, types, watch, config, counter_names))
             return (ClassRunner if inspect.isclass(code) else FunctionRunner)(role, code, types, watch)
 
         self.schema = Schema(job.key_type, job.value_type, job.sort_key and partial(ranks_by, job.sort_key))

@@ -63,6 +63,8 @@ class Run:
     """The user's variables as they were when the run was made. Each later run of it starts from these."""
     changed_variables: list[str]
     """The names of your variables of which a task changed its own copy."""
+    _written: Sequence[Sequence[bytes]] = ()
+    """For an mrjob job, the lines of each part file, as its protocol wrote them."""
     key_to_follow: Any = None
     """What the player and the GIF follow unless told otherwise. None leaves the choice to them."""
 
@@ -80,7 +82,9 @@ class Run:
         if not self.finished:
             raise SimulatorError("A full disk stopped this run, so it has no output. Raise disk_bytes.")
         stem = "part" if self.config.api == "old" else "part-r" if self.config.reducers else "part-m"
-        return {f"{stem}-{n:05}": part_lines(pairs, separator) for n, pairs in enumerate(self._parts)}
+        written: list[Iterator[bytes]] = [(line + b"\n" for line in lines) for lines in self._written]
+        parts = written or [part_lines(pairs, separator) for pairs in self._parts]
+        return {f"{stem}-{number:05}": lines for number, lines in enumerate(parts)}
 
     def write_output(self, folder: str | os.PathLike[str], separator: str = "\t") -> None:
         """Write the output as Hadoop does, to a new `folder`. `separator` stands between key and value."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 
-from .chain import Configs, Jobs, name_step, steps_of
+from .chain import Configs, Jobs, naming_step, steps_of
 from .config import DEFAULT_CONFIG, Config
 from .counters import Counters
 from .engine.pipeline import run_job
@@ -54,13 +54,13 @@ def simulate(
     steps = steps_of(job, config)
     try:
         for number, step in enumerate(steps):
-            check_arguments(*step, limits)
             settings, traced = step.job.settings(step.config), trace and number == len(steps) - 1
-            run_step = partial(_run, step.job, load(inputs, encoding, limits), settings, limits, traced)
-            inputs = run = variables_of(step.job).during(run_step)
+            with naming_step(number, len(steps)):
+                check_arguments(*step, limits)
+                run_step = partial(_run, step.job, load(inputs, encoding, limits), settings, limits, traced)
+                inputs = run = variables_of(step.job).during(run_step)
         return run
     except (SimulatorError, KeyboardInterrupt) as error:
-        name_step(error, number, len(steps))
         # The engine's frames would bury the user's own, and a notebook would keep their data alive.
         raise error.with_traceback(users_frames(error.__traceback__, clear_others=True)) from error.__cause__
 
@@ -74,7 +74,8 @@ def _run(job: Job, files: Sequence[InputFile], config: Config, limits: Limits, t
         )
         outcome = recorder.parts, counters, recorder.spills, finished
         variables, changed = runners.isolation.variables, runners.isolation.changed_variables
-        return Run(job, files, config, limits, *outcome, recorder.trace(), variables, changed)
+        written = (runners.reducer if config.reducers else runners.mapper).written
+        return Run(job, files, config, limits, *outcome, recorder.trace(), variables, changed, written)
 
     with recorder.progress, closing(Runners(job, config, recorder.watch)) as runners, limited():
         try:

@@ -23,7 +23,7 @@ def test_conda_is_asked_for_the_projects_dependencies():
     python, *packages, by_pip = conda_packages("environment.yml")
     from_conda = [package for package in project["dependencies"] if not package.startswith("anywidget")]
     assert [re.sub("-base|-core", "", package) for package in packages] == from_conda
-    assert (python, by_pip) == (f"python{project['requires-python']}", {"pip": ["-e ."]})
+    assert (python, by_pip) == (f"python{project['requires-python']}", {"pip": ["-e .[mrjob]"]})
 
 
 def test_binder_is_given_a_python_version_that_it_understands():

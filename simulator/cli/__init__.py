@@ -9,6 +9,7 @@ from ..errors import SimulatorError
 
 COMMANDS = {
     "streaming": ("cli.streaming", "Run Hadoop Streaming scripts, with the arguments of `mapred streaming`."),
+    "mrjob": ("cli.mrjob", "Run or check a file that is written for mrjob."),
     "lessons": ("cli.lessons", "Copy the lessons to a folder, and open them in JupyterLab."),
     "site": ("cli.site", "Build the course and its manual as a static site."),
     "grade": ("cli.grade", "Mark the code that a class has handed in."),

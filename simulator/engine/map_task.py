@@ -26,7 +26,8 @@ def sort_and_spill(task: Task, load: Load) -> File:
     """Hadoop's sortAndSpill. Every ordinary spill runs the combiner, however few spills there are."""
     spill, trigger, name = load.spill, load.trigger, f"spill {load.spill}"
     task.note(SpillStart, spill, *trigger)
-    partitions = {number: held.sorted(newest_first=True) for number, held in sorted(load.partitions.items())}
+    newest_first = not task.runners.mapper.oldest_first
+    partitions = {number: held.sorted(newest_first) for number, held in sorted(load.partitions.items())}
     if trigger.reason == "oversize record":  # It gets a file of its own, and goes straight there.
         task.skip_combiner("oversize record")
     else:

@@ -13,6 +13,7 @@ from ..records.sorting import Groups, Sorter
 from ..trace.events import CombineSkipped, Event, OutOfDisk, Segment, Side, SkipReason
 from ..trace.recorder import Recorder
 from ..usercode.batches import Batch, Emitted, KeysAndValues, joined
+from ..usercode.commands import CommandRunner
 from ..usercode.keys import by_call
 from ..usercode.runner import Place, Runner
 from .partition import Partitioner
@@ -57,7 +58,9 @@ class Task:
         """One run of the combiner or the reducer over a sorted stream, and the groups of its calls."""
         schema = self.runners.schema
         # Streaming's comparator only sorts: keys that tie do not share a call.
-        streams = runner.by_key or (runner.code is pass_through and self.job.is_streaming)
+        streams = isinstance(runner, CommandRunner) or (
+            runner.code is pass_through and self.job.follows_streaming
+        )
         groups, own_keys = (records, None) if streams and not grouping else by_call(records, schema, grouping)
         stream = KeysAndValues(self.recorder.with_values(groups), schema.value.mutable, own_keys)
         # Under the old API, only a call for a key hands the code somewhere to emit to.

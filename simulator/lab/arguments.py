@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+from ..chain import only_step
 from ..config import DEFAULT_CONFIG, Config
 from ..errors import SimulatorError
 from ..files.inputs import Inputs
@@ -29,6 +30,8 @@ def examples_for(
         if (inputs, config, combiners) != (None, None, None):
             raise SimulatorError("The lab needs a job to go with those: Lab(job, inputs, config).")
         return EXAMPLES
+    if hasattr(job, "steps") and not isinstance(job, str):  # An mrjob class, or an instance with its options.
+        job, config = only_step(job, config)
     if isinstance(job, Job):
         offered = _labelled([None, job.combiner, job.reducer], job)
         name, example = "", Example("", job, FABLE, DEFAULT_CONFIG, offered)

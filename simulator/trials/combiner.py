@@ -119,7 +119,7 @@ def many_records(tester: Tester) -> Iterator[Trial]:
     run = Trial.of(sample.repeated([densest], 512)).attempt(tester.job)
     # Code that keeps all the values, or pairs them up, may need time that grows with their square.
     shrinks = isinstance(run, Run) and run.counters[MATERIALIZED_BYTES] < run.counters[MAP_OUTPUT_BYTES] / 10
-    if tester.thorough and shrinks:
+    if tester.thorough and shrinks and not tester.job.follows_streaming:  # A protocol makes records slow.
         yield Trial.of(sample.repeated([densest], MANY_RECORDS), [densest])
 
 

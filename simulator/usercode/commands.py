@@ -269,7 +269,7 @@ class CommandRunner(Runner):
         separator, key_end = self.code.input_separator, self.code.input_key_end
         for chunk in self._given:
             if not isinstance(chunk, Lines):
-                rows = _rows(chunk.groups, separator)
+                rows = rows_of(chunk.groups, separator)
             elif key_end:
                 rows = (separator.join(line.partition(key_end)[::2]) for line in chunk.texts)
             else:
@@ -335,6 +335,11 @@ class CommandRunner(Runner):
         return function_error(self.role, self.code, message, kind=kind)
 
 
+def is_substep(code: object) -> bool:
+    """A part of an mrjob job is a kind of Streaming runner, with a `command` and the user's `methods`."""
+    return isinstance(code, type) and issubclass(code, CommandRunner)
+
+
 class CounterNames(dict[tuple[str, str], str]):
     """By group and name. A counter goes by its name alone, unless another counter has that."""
 
@@ -349,7 +354,7 @@ def as_variables(properties: Mapping[str, Any]) -> dict[str, str]:
     return {re.sub("[^0-9A-Za-z]", "_", name): str(value) for name, value in properties.items()}
 
 
-def _rows(groups: Groups, separator: str) -> Iterator[str]:
+def rows_of(groups: Groups, separator: str) -> Iterator[str]:
     """The lines of each group."""
     keys, bounds, values = groups[:3]
     texts = values if type(values[0]) is str else list(map(as_text, values))

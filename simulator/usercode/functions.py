@@ -48,7 +48,7 @@ def input_file() -> str:
     return file.name
 
 
-def _noting_lines(function: Callable[..., Any], lines: list[int]) -> Callable[..., Any]:
+def noting_lines(function: Callable[..., Any], lines: list[int]) -> Callable[..., Any]:
     @wraps(function)
     def noting(*arguments: Any) -> Iterator[Any]:
         emitted = function(*arguments)
@@ -78,7 +78,7 @@ class FunctionRunner(Runner):
     def _call(self, function: Callable[..., Any], chunk: Chunk) -> Iterator[Batch]:
         method = self.role, "cleanup" if chunk is END else METHODS[self.role]
         if (lines := EMITTING_LINES.get().get(method)) is not None:
-            function = _noting_lines(function, lines)
+            function = noting_lines(function, lines)
         batches = self._gather(function, chunk)
         while batch := self._in_context(next, batches, None):
             self._credit(batch)

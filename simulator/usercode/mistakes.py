@@ -106,7 +106,7 @@ def raised(role: str, function: Any, error: BaseException, where: str) -> Functi
     problem = f"raised {type(error).__name__}: {error}. {fix}"
     if habit := _habit(error):
         problem += f": {habit}"
-    elif role == "mapper" and not inspect.isclass(function):
+    elif role == "mapper" and not inspect.isclass(function) and " line " in where:
         problem += OR_SKIP_THE_LINE
     elif role == "combiner":
         problem += ", and remember that a combiner is also given its own output"

@@ -35,11 +35,15 @@ class Runner:
 
     by_key: ClassVar[bool] = False
     """See `Emitted`."""
+    oldest_first: ClassVar[bool] = False
+    """For a mapper: whether a spill keeps a key's values in the order emitted, and not the reverse."""
 
     def __init__(self, role: str, code: object, types: AnyTypes, watch: Watch) -> None:
         self.role, self.code, self._types, self._watch = role, code, types, watch
         self.emitted = self.emitted_in_run = 0
         self._place = Place("")
+        self.written: list[list[bytes]] = []
+        """The lines of each part file, if the code has its own way to write them."""
 
     def run(self, stream: Iterable[Chunk], place: Place) -> Iterator[Batch]:
         self.start(place)

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import FunctionError
 from ..wording import brief
 
-INTERNAL = re.compile(r"simulator\.(?!teaching\.)")
+INTERNAL = re.compile(r"simulator\.(?!teaching\.)|mrjob\.job$")
 
 
 def name_of(function: Any) -> str:

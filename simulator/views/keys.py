@@ -9,6 +9,7 @@ from ..errors import SimulatorError
 from ..job import Pair
 from ..records.copies import hashable
 from ..run import Run
+from ..usercode.commands import is_substep
 from ..wording import brief
 from .theme import KeyColours, key_counts
 
@@ -17,12 +18,20 @@ class RunKeys:
     def __init__(self, run: Run) -> None:
         self.run, self.counts = run, key_counts(checked(run))
         self.colours = KeyColours(self.counts)
-        by_records = sorted(run.judgement.differences, key=lambda wrong: -self.counts[hashable(wrong.key)])
+        differences = run.judgement.differences
+        by_records = sorted(differences, key=lambda wrong: -self.counts[hashable(self.as_mapped(wrong.key))])
         self.wrong = {hashable(difference.key): difference for difference in by_records}
         """Those with the most records come first."""
 
     def __contains__(self, key: Any) -> bool:
         return hashable(key) in self.counts or hashable(key) in self._of_every_record
+
+    def as_mapped(self, key: Any) -> Any:
+        """An mrjob job's results are Python values, but the keys of its records are the protocol's text."""
+        reducer: Any = self.run.job.reducer
+        if is_substep(reducer) and hashable(key) not in self.counts and reducer.key_text(key) in self.counts:
+            return reducer.key_text(key)
+        return key
 
     @cached_property
     def _of_every_record(self) -> set[Hashable]:
@@ -31,7 +40,9 @@ class RunKeys:
 
     def most_telling(self, number: int) -> list[Any]:
         """Wrong keys for up to half of the places, then the commonest."""
-        wrong = (difference.key for difference in self.wrong.values() if difference.key in self)
+        wrong = (
+            self.as_mapped(difference.key) for difference in self.wrong.values() if difference.key in self
+        )
         commonest = (key for key, _ in self.counts.most_common(number))
         return distinct(chain(islice(wrong, (number + 1) // 2), commonest), number)
 
@@ -43,7 +54,7 @@ class RunKeys:
                     f"No record of this run has the key {brief(key)}. "
                     f"Its commonest keys are {some or 'none: it has no records'}."
                 )
-        return distinct(keys)
+        return distinct(map(self.as_mapped, keys))
 
     def to_follow(self, follow: Any) -> list[Any]:
         """`follow` is a key, a list of keys, or None for the run's own choice, or else the most telling."""

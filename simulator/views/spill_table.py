@@ -40,16 +40,17 @@ class SpillTable:
     def __init__(self, run: Run, keys: Iterable[Any] | None, max_keys: int, max_spills: int) -> None:
         self._run_keys = RunKeys(run)
         self._run, self._trace, self._notes = run, run.trace, list[str]()
+        self._wrong = {hashable(self._run_keys.as_mapped(d.key)): d for d in self._run_keys.wrong.values()}
         if keys is None:
             self._keys = self._pick(max_keys)
         else:
             self._keys = self._run_keys.known([keys] if isinstance(keys, str | int | float) else list(keys))
         stages = [*self._map_columns(max_spills), *self._shuffle_column()]
-        results = [Column(RESULT, values_by_key(run.output, self._keys))] if run.finished else []
+        results = [Column(RESULT, self._results(run.output))] if run.finished else []
         if run.judgement.outcome == "cannot tell":
             self._notes.append("No answer is judged.")
         elif run.job.combiner:
-            results.append(Column(RIGHT, values_by_key(run.expected_output, self._keys), under="no combiner"))
+            results.append(Column(RIGHT, self._results(run.expected_output), under="no combiner"))
         if run.judgement.why:
             self._notes.append(run.judgement.why)
         if run.config.reducers == 0:
@@ -92,7 +93,7 @@ class SpillTable:
             text, mark = listing(column.values[row], 4, 16), ""
             if column.given and column.given[row]:
                 text = f"[{listing(column.given[row], 5, 16)}] → {text}"
-            wrong = self._run_keys.wrong.get(hashable(key))
+            wrong = self._wrong.get(hashable(key))
             if wrong and column.name in (RESULT, RIGHT):
                 got, expected = labels_apart(wrong.got, wrong.expected)
                 text, mark = (got, "✗ wrong") if column.name == RESULT else (expected, "")
@@ -100,7 +101,7 @@ class SpillTable:
 
     def _pick(self, most: int) -> list[Any]:
         counts, wrong = self._run_keys.counts, self._run_keys.wrong
-        others = (key for key, *_ in chain(wrong.values(), self._run.output))
+        others = (self._run_keys.as_mapped(key) for key, *_ in chain(wrong.values(), self._run.output))
         keys = distinct(chain(self._run_keys.most_telling(most), others), most + 1)
         if max(len(keys), len(counts)) > most:
             how_many = f", and {len(wrong):,} came out wrong" if wrong else ""
@@ -109,6 +110,9 @@ class SpillTable:
                 "Pass keys=[...] or max_keys to see others."
             )
         return sorted(keys[:most], key=lambda key: -counts[hashable(key)])
+
+    def _results(self, pairs: Iterable[Any]) -> list[list[Any]]:
+        return values_by_key(((self._run_keys.as_mapped(key), value) for key, value in pairs), self._keys)
 
     def _values(self, ids: Iterable[int]) -> list[list[Any]]:
         records = self._trace.records(list(ids))

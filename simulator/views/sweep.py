@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from tqdm.auto import tqdm
 
 from .. import counters as c
+from ..chain import only_step
 from ..config import DEFAULT_CONFIG, Config
 from ..errors import DiskFull, FunctionError, SimulatorError
 from ..files.inputs import InputFile, Inputs, load
@@ -142,6 +143,7 @@ def sweep(
         >>> swept.table["spills"].tolist(), swept.table["wrong_keys"].tolist()
         ([3, 2, 1], [2, 0, 0])
     """
+    job, config = only_step(job, config)
     check_arguments(job, config, limits)
     name, configs = _configs(config, setting)
     files, rows, broken = load(inputs, encoding, limits), [], 0

@@ -7,6 +7,7 @@ for name in sys.argv[1:] or [
     "jobs",
     "peers",
     "streaming",
+    "mrjobs",
     "shapes",
     "views",
     "readers",

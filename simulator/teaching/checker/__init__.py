@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from numbers import Real
 from typing import get_args
 
+from ...chain import Configs, Jobs, only_step, steps_of
 from ...config import DEFAULT_CONFIG, Config
 from ...errors import SimulatorError
 from ...files.inputs import InputFile, Inputs, load
@@ -25,6 +26,7 @@ from ...wording import brief
 from .causes import Cause
 from .counterexample import Counterexample
 from .report import as_note, finding_of, notes_on, what_was_tried
+from .steps import check_steps
 from .verdict import Finding, Verdict
 
 __all__ = ["ASPECTS", "Cause", "Counterexample", "Finding", "Verdict", "check_combiner", "check_job"]
@@ -33,10 +35,10 @@ ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 
 def check_job(
-    job: Job,
+    job: Jobs,
     inputs: Inputs,
     *,
-    config: Config | None = None,
+    config: Configs | None = None,
     allow: str | Iterable[str] = (),
     encoding: str = "utf-8",
     seconds: float | None = None,
@@ -46,7 +48,8 @@ def check_job(
     """Run a job in the ways that a cluster may, and compare each answer with that of one plain run.
 
     Args:
-        job: The job to check. It may be made of functions, classes or scripts.
+        job: The job to check. It may be made of functions, classes or scripts. A list of jobs, or an
+            mrjob class, is checked one step at a time.
         inputs: The input, as for `simulate`. A few typical lines are enough.
         config: The job's own settings, such as its number of reducers.
         allow: The aspects that may move the answer, so that they are only noted: "repeats",
@@ -67,8 +70,12 @@ def check_job(
         >>> check_job(Job(words, total, combiner=count), FABLE).findings[0].aspect
         'combiner'
     """
-    check = _check(job, inputs, config, encoding, seconds, limits)
     allowed = [_aspect(name) for name in ([allow] if isinstance(allow, str) else allow or ())]
+    if not isinstance(job, Job) or isinstance(config, Sequence):
+        check_step = partial(check_job, allow=allowed, thorough=thorough, limits=limits)
+        files = load(inputs, encoding, limits)
+        return check_steps(steps_of(job, config), files, check_step, _time_limit(seconds), limits)
+    check = _check(job, inputs, config, encoding, seconds, limits)
     aspects: list[Aspect] = ["shared state", "splits"]
     if check.config.reducers:
         aspects += ["value order", "reducers", "combiner"] if job.combiner else ["value order", "reducers"]
@@ -111,7 +118,8 @@ def check_combiner(
         [Cause.OWN_OUTPUT]
     """
     check = _check(job, inputs, config, encoding, seconds, limits)
-    if config.reducers == 0:
+    job = check.job
+    if check.config.reducers == 0:
         tried = "Nothing was tried: with no reducers, Hadoop runs no combiner and no reducer."
         return CombinerVerdict([], tried, _check=check)
     if job.partitioner:  # If it fails however many reducers there are, no trial with several can be judged.
@@ -180,17 +188,18 @@ class _Check:
 
 
 def _check(
-    job: Job, inputs: Inputs, config: Config | None, encoding: str, seconds: float | None, limits: Limits
+    job: Jobs, inputs: Inputs, config: Config | None, encoding: str, seconds: float | None, limits: Limits
 ) -> _Check:
-    if config is None:
-        is_map_only = isinstance(job, Job) and job.reducer is None and not job.is_streaming
-        config = Config(reducers=0 if is_map_only else 1)
+    job, config = only_step(job, config)
     check_arguments(job, config, limits)
+    files = load(inputs, encoding, limits)
+    return _Check(job, files, config.replace(disk_bytes=None), _time_limit(seconds), limits)
+
+
+def _time_limit(seconds: float | None) -> float:
     if not (seconds is None or (isinstance(seconds, Real) and seconds > 0)):
         raise SimulatorError(f"seconds is {brief(seconds)}. Make it a number above 0.")
-    return _Check(
-        job, load(inputs, encoding, limits), config.replace(disk_bytes=None), seconds or inf, limits
-    )
+    return seconds or inf
 
 
 def _aspect(name: object) -> Aspect:

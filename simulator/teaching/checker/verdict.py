@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ...chain import step_name
 from ...trials.trial import Aspect
 from ...views import html, theme
 from .causes import Cause
@@ -21,6 +22,8 @@ class Finding:
     """Options of a Streaming command, with which the job was checked again and passed."""
     step: int = 0
     """In a chain of jobs, the number of the step that has the fault, from 0."""
+    steps: int = 1
+    """How many steps the chain has."""
 
     @property
     def cause(self) -> str:
@@ -43,15 +46,20 @@ class Finding:
         tried = f"The job passed a quick check with these options added: {self.options}"
         return f"{tried}\nOr change the scripts. {self.causes[0].fix}"
 
+    @property
+    def _title(self) -> str:
+        title = f"{step_name(self.step, self.steps)}, {self.aspect}" if self.steps > 1 else self.aspect
+        return f"{title.capitalize()}:"
+
     def __repr__(self) -> str:
         return self.as_text()
 
     def as_text(self, command: str = "") -> str:
         case = self.counterexample.as_text(command)
-        return f"{self.aspect.capitalize()}: {self.reason}\n{case}\nTo fix it: {self.fix}"
+        return f"{self._title} {self.reason}\n{case}\nTo fix it: {self.fix}"
 
     def _repr_html_(self) -> str:
-        lead = html.paragraph(self.reason, f"{self.aspect.capitalize()}:")
+        lead = html.paragraph(self.reason, self._title)
         return lead + self.counterexample.as_html() + html.paragraph(self.fix, "To fix it:")
 
 

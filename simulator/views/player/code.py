@@ -13,7 +13,7 @@ from typing import Any
 
 from ...run import Run
 from ...trace import events as e
-from ...usercode.commands import Command
+from ...usercode.commands import Command, is_substep
 from ...usercode.processes import words_of
 from ...usercode.signatures import METHODS, PARAMETERS
 from ...usercode.tracebacks import name_of
@@ -34,7 +34,10 @@ class Code:
         self._numbers: dict[Method, int] = {}
         for role in METHODS if run.config.reducers else ["mapper"]:
             part, main = getattr(run.job, role), METHODS[role]
-            if inspect.isclass(part):
+            if is_substep(part):
+                for name, method in part.methods.items():
+                    self._add(_function(role, method, is_method=False), name)
+            elif inspect.isclass(part):
                 for name in main, "cleanup":
                     self._add(_function(role, getattr(part, name, None), is_method=True), name)
             elif isinstance(part, Command):
@@ -71,6 +74,8 @@ class Code:
         if records and len(listing._yields) > 1:
             emitters = islice(self._emitters.get(method, ()), records)
             lit = sorted({line for emitter in emitters for line in listing._yields.get(emitter, ())}) or lit
+        if arguments and is_substep(part := getattr(self._run.job, method[0])):
+            arguments = part.arguments(*arguments)
         named = [f"{name} = {_argument(given)}" for name, given in zip(listing._parameters, arguments)]
         return Running(self._numbers[method], lit, named)
 
