@@ -1,6 +1,10 @@
 """Both copies of every lesson run from top to bottom. The solved ones assert the figures in their text."""
 
+import os
 import re
+import subprocess
+import sysconfig
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -110,6 +114,27 @@ def test_a_lesson_has_nothing_that_colab_drops_or_a_student_cannot_use(name):
 @pytest.mark.parametrize("name", [*CORE[2:], JOINS, SPARK])
 def test_a_lesson_is_short(name):
     assert len(read(STUDENT, name).cells) <= 30
+
+
+def test_lesson_9_runs_where_lines_end_in_crlf_and_so_do_its_commands(tmp_path, monkeypatch):
+    """As on Windows, whose shell also has no cat, no single quotes and no line that goes on."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    cells, names = read(STUDENT, SCRIPTS).cells, {}
+    for source in (cell.source for cell in cells if cell.cell_type == "code"):
+        magic, _, body = source.partition("\n")
+        if magic.startswith("%%writefile"):
+            Path(magic.split()[1]).write_text(body + "\n", newline="\r\n")
+        elif "plain_status" not in names:
+            exec(source, names)
+    assert names["plain_status"] == 0
+    commands = [text for cell in cells for text in re.findall(r"```sh\n(.*?)\n```", cell.source, re.DOTALL)]
+    assert not any(re.search(r"\bcat |['\n]", command) for command in commands)
+    pipe, streaming, with_combiner, check = (
+        subprocess.run(command, shell=True, capture_output=True, text=True).stdout for command in commands
+    )
+    assert "the\t6" in pipe and pipe == with_combiner == Path("counts/part-00000").read_text()
+    assert "Starts=1" in streaming and check.startswith("Not safe.")
 
 
 def test_lesson_5_takes_a_paste_with_a_windows_prompt():
