@@ -49,8 +49,10 @@ IN_CODE = [
     ),
     ("in-mapper maximum", "self.best.get(item, amount)", "self.best[item]", "KeyError"),
     ("in-mapper maximum", ".items()", "", "not a (key, value) pair"),
-    ("counts of counts", "int(fields[1])", "fields[1]", "emits text where it should emit an int"),
+    ("counts of counts", "int(fields[1])", "fields[1]", "leaves the count as text"),
     ("counts of counts", "int(fields[1]), 1", "1, fields[1]", "the wrong way round"),
+    ("counts of counts", "int(fields[1]), 1", "1, int(fields[1])", "the wrong way round"),
+    ("counts of counts", ", 1\n", ", int(fields[1])\n", "count as the value"),
     ("counts of counts", "int(fields[1])", "fields[0]", "uses the word as the key"),
     ("different followers", "word, set().union(*values)", "word, len(set().union(*values))", "too early"),
     ("different followers", "len(set().union(*values))", "len(values)", "counts the sets"),
@@ -196,3 +198,8 @@ def test_code_is_shown_as_a_block_and_stays_text():
 def test_no_slip_can_be_taken_for_another():
     jobs = (Job(sales, reducer_of(summary)) for summary in SUMMARIES.values())
     assert len({repr(simulate(job, NUMBERS).output) for job in jobs}) == len(SUMMARIES)
+
+
+def test_a_right_mapper_is_not_blamed_for_another_part():
+    feedback = answer("first song", changed("first song", "key[0] %", "hash(str(key[0])) %"))
+    assert "calls hash() on text" in feedback.message and "Your mapper" not in feedback.message

@@ -2,7 +2,7 @@
 
 import math
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from io import BytesIO
@@ -44,9 +44,12 @@ def hit_apart(partitioner: Any) -> str:
     return "The hit now has a reducer to itself. To give that reducer less, you would have to salt the key."
 
 
-def _by_minute(offset: int, line: str) -> Iterator[Pair]:
-    listener, minute, title = line.split()
-    yield (int(listener), int(minute)), title
+def _by_minute_as(kind: type) -> Callable[[int, str], Iterator[Pair]]:
+    def mapper(offset: int, line: str) -> Iterator[Pair]:
+        listener, minute, title = line.split()
+        yield (int(listener), kind(minute)), title
+
+    return mapper
 
 
 def earliest(key: Any, titles: list[str]) -> Iterator[Pair]:
@@ -55,11 +58,11 @@ def earliest(key: Any, titles: list[str]) -> Iterator[Pair]:
 
 PLAYS = "".join(f"{play % 7 * 1000 + 13} {play * 37 % 1440} Song{play}\n" for play in range(30, 0, -1))
 FIRST_SONG = LessonJob(
-    Job(_by_minute, earliest, partitioner=lambda key, _, n: key[0] % n, grouping=itemgetter(0)),
+    Job(_by_minute_as(int), earliest, partitioner=lambda key, _, n: key[0] % n, grouping=itemgetter(0)),
     ["17 540 Ballad\n23 600 Duet\n17 95 Anthem\n", PLAYS],
-    mapper={'leaves the minute as text, and as text "540" sorts before "95"': _by_minute},
+    mapper={'leaves the minute as text, and as text "540" sorts before "95"': _by_minute_as(str)},
     config=Config(reducers=3),
-    probe=(_by_minute, PLAYS),
+    probe=(None, PLAYS),
 )
 
 

@@ -92,10 +92,10 @@ class LessonJob:
             yield from ((role, slip) for slip, it in slips.items() if own and own == self.records(it, role))
 
     def records(self, part: Any, role: str) -> list[str]:
-        """What this part alone emits, as text, since a script has nothing else."""
+        """What this part alone emits. A reducer's results are compared as text, since it may be a script."""
         with suppress(SimulatorError, OutOfTime), quietly(), each_run_within(SECONDS):
             mapper, lines = self.probe
             if not isinstance(part, Job):
                 part = Job(part, pass_through) if role == "mapper" else Job(mapper, part)
-            return sorted(map(as_text, simulate(part, lines).output))
+            return sorted(map(repr if role == "mapper" else as_text, simulate(part, lines).output))
         return []

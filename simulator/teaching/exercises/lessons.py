@@ -70,7 +70,7 @@ def _each_word(record: Callable[[str], Pair]) -> Callable[[int, str], Iterator[P
     return lambda offset, line: map(record, line.split())
 
 
-def _each_line(record: Callable[[str, str], Pair]) -> Callable[[int, str], list[Pair]]:
+def _each_line(record: Callable[[str, str], Any]) -> Callable[[int, str], list[Pair]]:
     return lambda offset, line: [record(*line.split())]
 
 
@@ -155,10 +155,11 @@ COUNTS_OF_COUNTS = LessonJob(
     Job(_count_as_key, total),
     ["whale\t3\n", COUNTS],
     mapper={
-        "emits text where it should emit an int": _count_as_key,
-        "has its key and its value the wrong way round": _each_line(lambda word, times: (1, times)),
+        "leaves the count as text, but the key must be an int": _each_line(lambda word, n: (n, 1)),
+        "has its key and its value the wrong way round": _each_line(lambda word, n: (1, int(n))),
+        "has its key and value the wrong way round, and the count as text": _each_line(lambda w, n: (1, n)),
         "uses the word as the key, but it is the counts that are counted": _each_line(lambda w, n: (w, 1)),
-        "emits the count as the value too, but each line is just 1 word": _each_line(lambda w, n: (n, n)),
+        "emits the count as the value, but each line is just 1 word": _each_line(lambda w, n: (int(n),) * 2),
     },
     probe=(_count_as_key, COUNTS),
 )
