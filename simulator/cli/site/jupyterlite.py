@@ -21,14 +21,14 @@ from .folder import checksum
 JUPYTERLITE = "jupyterlite-pyodide-kernel==0.8.8"
 WIDGETS = ["anywidget~=0.11.0", "comm~=0.2", "ipywidgets~=8.1", "psygnal~=0.17"]
 WIDGET_FRONT_END = "jupyterlab_widgets~=3.0"
-FROM_PYODIDE = ["ipython", "jedi", "micropip", "tqdm", "typing-extensions"]
+FROM_PYODIDE = ["ipython", "micropip", "tqdm", "typing-extensions"]
 """Pyodide's lock file names their versions, and what they need. All are pure Python."""
 KERNEL = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension"
 STARTUP = "simulator/cli/site/kernel_startup.py"
 STOP_BUTTON = {"name": "interrupt", "command": "notebook:restart-kernel", "icon": "ui-components:stop"}
 """A browser cannot interrupt Python. Only a restart ends an endless loop."""
 SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},  # A reload loses unsaved work.
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # keep_work.js does the saving.
     "@jupyterlab/notebook-extension:panel": {"toolbar": [STOP_BUTTON]},
 }
 
@@ -40,6 +40,8 @@ def build_jupyterlite(lessons: Path, output: Path, work: Path, npm: str) -> None
     _pip("install", "--target", tools, JUPYTERLITE)
     kernel = runpy.run_path(str(tools / "jupyterlite_pyodide_kernel/constants.py"))
     _download_pyodide(npm, kernel["PYODIDE_VERSION"], work, pyodide)
+    # Each look into the notebook's folder is a request to the page, so imports look there last.
+    _replace(pyodide / "pyodide.mjs", 'sys.path.insert(0,"")', 'sys.path.append("")')
     preloaded = _add_packages(pyodide, tools / KERNEL / "static/pypi", kernel["PYODIDE_CDN_URL"])
     _download_wheels(work, [WIDGET_FRONT_END])
     startup = f"/lib/python{kernel['PYODIDE_PYTHON_VERSION']}/site-packages/{STARTUP}"
@@ -66,9 +68,10 @@ def build_jupyterlite(lessons: Path, output: Path, work: Path, npm: str) -> None
     with_tools = os.environ | {"PYTHONPATH": str(tools)}
     _run(sys.executable, "-m", "jupyterlite_core", "build", cwd=source, env=with_tools)
     _rename_modules(output)
-    shutil.copy(Path(__file__).with_name("one_tab.js"), output)
+    shutil.copy(Path(__file__).with_name("keep_work.js"), output)
     for app in "notebooks", "edit", "lab":
-        _replace(output / app / "index.html", "await import(", "await import('../one_tab.js'); await import(")
+        page = output / app / "index.html"
+        _replace(page, "await import(", "await import('../keep_work.js'); await import(")
 
 
 def _download_pyodide(npm: str, version: str, work: Path, pyodide: Path) -> None:
@@ -91,6 +94,8 @@ def _add_packages(pyodide: Path, kernel_wheels: Path, distribution: str) -> list
     for wheel in kernel_wheels.glob("*.whl"):
         if not wheel.name.startswith("widgetsnbextension"):
             shutil.copy(wheel, pyodide)
+    # The kernel insists on jedi, which has half of all the files. IPython completes names without it.
+    ZipFile(pyodide / "jedi-0-empty.whl", "w").close()
     added = {}
     for path in [*sorted(pyodide.glob("*.whl")), _zip_this_package(pyodide)]:
         name, version = path.stem.split("-")[:2]

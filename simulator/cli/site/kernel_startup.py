@@ -32,5 +32,6 @@ def _explain_missing_library(shell: Any, kind: type, error: ModuleNotFoundError,
 
 warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # A browser has no threads.
 shell: Any = get_ipython()
+shell.Completer.use_jedi = False  # The site leaves it out.
 shell.kernel.lite_transform_manager.line_transforms.append(_fetch_libraries)
 shell.set_custom_exc((ModuleNotFoundError,), _explain_missing_library)
