@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from io import BytesIO
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from ..config import Config
 from ..errors import SimulatorError
@@ -93,7 +94,7 @@ class InputPanel:
         if not old.edited:
             return
         self.edited = True
-        if old._typed != (old._texts or [""]):
+        if old._was_typed_in:
             self._typed = old._typed
         self.share_upload(old)
         if self._original == old._original:
@@ -124,6 +125,10 @@ class InputPanel:
 
     def _chosen(self, name: str) -> Any:
         return self.controls[name].value
+
+    @property
+    def _was_typed_in(self) -> bool:
+        return self._typed != (self._texts or [""])
 
     @property
     def size(self) -> int:
@@ -203,6 +208,8 @@ class InputPanel:
         return {
             "controls": [self.controls[name].drawn(f"input/{name}") for name in names],
             "texts": texts,
+            "was_typed_in": self._was_typed_in,
+            "original": crc32(b"".join(file.data[:1000] for file in self._original)),
             "locked": locked,
             "about": about,
             "most_in_a_box": MOST_IN_A_BOX,

@@ -88,8 +88,9 @@ class Lab(w.VBox):  # type: ignore[misc]
         self._example = Control("menu", "Example", as_labelled(self._experiments))
         self._view, self._progress = View(self._receive), w.Output()
         super().__init__([self._progress, self._view])
-        if shell := get_ipython():
-            self._take_place(next_place(shell))
+        self._place = next_place(shell) if (shell := get_ipython()) else None
+        if self._place:
+            self._take_place(self._place)
         self._example.observe(self._switch, "value")
         self._paused = False
         try:
@@ -187,6 +188,7 @@ class Lab(w.VBox):  # type: ignore[misc]
         experiment = self._experiment
         self._view.state = {
             "id": self.model_id,
+            "place": str(self._place),
             "request": self._request,
             "running": running,
             "live": self._seconds < LIVE_SECONDS and self._result.says != STOPPED,

@@ -111,6 +111,34 @@ def test_the_lab_loses_nothing(run_all):
         in_kernel(page, f"mine = job\n{code}\nassert job is mine and len(run.output) == 1200")
 
 
+def test_typed_text_survives_a_restart_of_the_kernel(run_all):
+    with run_all([SET_UP + "Lab(job, FABLE, config)"]) as page:
+        lab = page.locator(".cl-lab")
+
+        def restart():
+            old = lab.get_attribute("data-widget")
+            page.evaluate(f"{KERNEL}.restart()")
+            run_cell(page, 0)
+            expect(lab).not_to_have_attribute("data-widget", old)
+
+        tab(lab, "Input")
+        lab.locator("textarea").fill("my own words")
+        lab.locator("textarea").blur()
+        says(lab, "1 spill")
+        restart()
+        says(lab, "What you typed is back")
+        expect(lab.locator("textarea")).to_have_value("my own words")
+        lab.get_by_role("button", name="Run", exact=True).click()
+        says(lab, "1 spill")
+
+        lab.get_by_role("button", name="Original").click()
+        restart()
+        says(lab, "3 spills")
+        tab(lab, "Input")
+        lab.get_by_role("button", name="Typed").click()
+        expect(lab.locator("textarea")).to_have_value("my own words")
+
+
 def test_one_press_of_stop_ends_a_labs_cell_and_the_cells_behind_it(run_all):
     with run_all([SET_UP, MAPPER % "print('started') or 1", "", ""]) as page:
         run_cell(page, 2, "job, text = Job(mapper, total), 'a\\nloop\\n'")

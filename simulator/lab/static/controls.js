@@ -55,7 +55,10 @@ function controlGroup(name, lab) {
 function textBox(lab, at, refusal) {
   const box = make("textarea", "", { rows: 4, spellcheck: false, title: `input-${at}.txt` });
   box.placeholder = "Type some lines of input";
-  box.oninput = () => lab.change(`box/${at}`, { blob: new Blob([box.value]) }, false);
+  box.oninput = () => {
+    lab.draft.write({ texts: [...box.parentNode.children].map(({ value }) => value), inUse: true });
+    lab.change(`box/${at}`, { blob: new Blob([box.value]) }, false);
+  };
   box.onblur = () => queueMicrotask(() => lab.release()); // Not at once: drawing may be what removed the box.
   // Refused before it goes in, since the browser would hang while it laid a very long text out.
   box.onpaste = box.onbeforeinput = (event) => {
@@ -106,5 +109,6 @@ function tabs(pages) {
   const heads = names.map((name) => make("button", "", { role: "tab", onclick: () => open(name) }, name));
   open(names[0]);
   const bar = make("div", "tabs", { role: "tablist" }, ...heads);
-  return make("div", "", {}, bar, make("div", "page", { role: "tabpanel" }, ...Object.values(pages)));
+  const page = make("div", "page", { role: "tabpanel" }, ...Object.values(pages));
+  return { node: make("div", "", {}, bar, page), bar, open };
 }

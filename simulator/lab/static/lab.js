@@ -6,11 +6,14 @@ const WAITING = {
   asked: "Waiting for the kernel… If it was restarted, run this lab's cell again.",
   lost: "This lab has lost its kernel. Run its cell again.",
 };
+const RESTORED = "What you typed is back. It has not been run yet: change it if you need to, and press Run.";
+const [ORIGINAL, TYPED] = [0, 1];
 
 class Lab {
   // Changes that wait for the end of a drag or of typing, because runs are slow.
   held = new Map();
   link = new Link();
+  restoredExamples = new Set();
 
   constructor(parent, state, runs) {
     Object.assign(this, { state, runs });
@@ -31,10 +34,10 @@ class Lab {
     };
     const verdict = make("div", "verdict", {}, this.says, this.again);
     const top = make("div", "row", {}, this.choices.node, this.about);
-    const tabbed = pages.Input || pages.Python ? tabs(pages) : null;
-    tabbed?.firstChild.append(this.reset);
-    const parts = tabbed
-      ? [top, tabbed, verdict]
+    this.tabs = pages.Input || pages.Python ? tabs(pages) : null;
+    this.tabs?.bar.append(this.reset);
+    const parts = this.tabs
+      ? [top, this.tabs.node, verdict]
       : [make("div", "row", {}, this.choices.node, this.knobs.node, verdict)];
     this.root = make("div", "", {}, ...parts, this.job, this.stage);
     this.root.className = "cl-lab clp-themed mathjax_ignore tex2jax_ignore";
@@ -60,6 +63,7 @@ class Lab {
         // Held back, an edit made during a stopped run would start the run again later.
         if (this.link.request && !state.running && state.says.tone === "stopped") this.release();
         this.link.hear(state);
+        if (state.input && !state.running && !this.link.busy) this.restore();
         this.draw();
       });
     };
@@ -71,6 +75,23 @@ class Lab {
     return () => Object.entries(listeners).forEach(([event, listener]) => model.off(event, listener));
   }
 
+  get draft() {
+    return new Draft(this.state);
+  }
+
+  // A new kernel is given what was typed, but does not run it: that text may be why the last one hung.
+  restore() {
+    const { example, input } = this.state;
+    if (this.restoredExamples.has(example)) return;
+    this.restoredExamples.add(example);
+    const { texts, inUse } = this.draft.read();
+    if (input.was_typed_in || texts.every((text, at) => text === (input.texts[at] ?? ""))) return;
+    const changes = texts.map((text, at) => [`box/${at}`, { blob: new Blob([text]) }]);
+    this.link.change([...changes, ["input/source", inUse ? TYPED : ORIGINAL]], example, inUse);
+    this.isRestored = inUse;
+    if (inUse) this.tabs.open("Input");
+  }
+
   isChanging(name) {
     return this.held.has(name) || this.link.changes.has(name);
   }
@@ -80,6 +101,7 @@ class Lab {
   }
 
   change(name, value, done) {
+    if (["input/source", "upload"].includes(name)) this.draft.write({ inUse: value === TYPED });
     // The end of a drag asks for nothing new if the lab has followed it.
     const control = this.state.controls.find((each) => each.name === name);
     if (!control || this.indexOf(control) !== value) this.held.set(name, value);
@@ -88,7 +110,8 @@ class Lab {
   }
 
   release() {
-    for (const [name, value] of this.held) this.link.change(name, value, this.state.example);
+    if (this.held.size) this.isRestored = false;
+    this.link.change(this.held, this.state.example);
     this.held.clear();
     this.draw();
   }
@@ -115,7 +138,7 @@ class Lab {
     const carried = this.runs?.[state.controls.map((control) => this.indexOf(control)).join()];
     const { says, board } = waiting
       ? { says: { tone: "plain", text: WAITING[waiting], code: "" } }
-      : (carried ?? { says: state.says, board: this.board });
+      : (carried ?? { says: { ...state.says, ...(this.isRestored && { text: RESTORED }) }, board: this.board });
     const advice = state.example ? "" : " If you change the job, run this cell again.";
     this.job.textContent = `This lab runs ${(carried ?? state).job}.${advice}`;
     if (board && board !== this.shown) (this.player ??= new Player(this.stage)).show((this.shown = board));

@@ -10,12 +10,15 @@ class Link {
     return this.changes.size > 0;
   }
 
-  // A value is an index, or `{ blob }` with whatever else Python should know of a text or a file.
-  change(name, value, example) {
-    this.changes.delete(name);
-    this.changes.set(name, { value });
-    this.example = example;
-    if (!this.request) this.send();
+  // Each change is a name and a value: an index, or `{ blob }` with whatever else Python should know of a
+  // text or a file. With `stopped`, the kernel takes the changes and runs nothing.
+  change(changes, example, stopped = false) {
+    for (const [name, value] of changes) {
+      this.changes.delete(name);
+      this.changes.set(name, { value });
+      this.example = example;
+    }
+    if (!this.request) this.send(stopped);
   }
 
   // With no kernel, the request fails or goes unanswered, and the lab says that it is waiting.
