@@ -33,9 +33,9 @@
     if (!text.data.trim() || node.closest("option, title, .clp-spoken")) continue;
     if (!node.checkVisibility({ visibilityProperty: true })) continue;
     const style = getComputedStyle(node);
-    // Text may shrink only once all is folded.
-    const folded = node.closest(':is(.clp-picture, .clp-code):not(:has([data-room]:not([data-room="0"])))');
-    if (parseFloat(style.fontSize) < (folded ? 9 : 13)) fault("small");
+    // Text may shrink only once a part is folded as far as it goes.
+    const folded = node.closest('.clp-picture:has([data-room="0"])');
+    if (parseFloat(style.fontSize) < (folded ? 11 : 13)) fault("small");
     const lights = [light(colour(style.color)), light(behind(node))];
     if (Math.max(...lights) / Math.min(...lights) < 4.5) fault("faint");
     for (const { index, 0: digits } of text.data.matchAll(
@@ -45,32 +45,34 @@
         fault("broken");
     }
     for (const rect of rectsOf(text)) {
-      // What a card has scrolled away can be scrolled back, and is on top of nothing.
-      let [top, bottom] = [rect.top, rect.bottom];
+      // What a pane has scrolled away can be scrolled back, and is on top of nothing.
+      let { top, bottom, left, right } = rect;
       for (let outer = node; outer !== document.body; outer = outer.parentElement) {
         const { display, overflowY, backgroundColor, opacity } = getComputedStyle(outer);
         const box = outer.getBoundingClientRect();
+        if (outer.matches(".clp-scrolls")) [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
         const encloses = overflowY !== "visible" || colour(backgroundColor)[3] > 0;
-        if (display !== "inline" && encloses && (rect.left < box.left - 1 || rect.right > box.right + 1))
-          fault("cut");
+        if (display !== "inline" && encloses && (left < box.left - 1 || right > box.right + 1)) fault("cut");
         if (overflowY === "hidden" && (top < box.top - 1 || bottom > box.bottom + 1)) fault("cut");
         if (overflowY === "auto" && outer !== player)
           [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
         if (opacity < 1) fault("see-through");
       }
       const meets = (other) =>
-        Math.min(rect.right, other.right) - Math.max(rect.left, other.left) > 1 &&
+        Math.min(right, other.right) - Math.max(left, other.left) > 1 &&
         Math.min(bottom, other.bottom) - Math.max(top, other.top) > rect.height / 4;
       if (seen.some(meets)) fault("overlaps");
-      seen.push({ left: rect.left, right: rect.right, top, bottom });
+      seen.push({ left, right, top, bottom });
     }
     if (/\b(undefined|NaN|null)\b|\[object/.test(text.data)) fault("not text");
   }
   for (const node of [
     document.documentElement,
     player,
-    ...player.querySelectorAll(".clp-picture, .clp-code, .clp-content, [data-part]"),
+    ...player.querySelectorAll(".clp-picture, .clp-content, [data-part]"),
   ]) {
+    // A picture may scroll only once its text is as small as text may be.
+    if (node.matches('.clp-scrolls[style*="11px"]')) continue;
     if (node.scrollWidth > node.clientWidth) found.push(`scrolls sideways: ${node.className}`);
     const mayScroll = innerWidth < 504 && !player.firstChild.contains(node);
     const isPage = node === document.documentElement && !player.closest(".clp-page");

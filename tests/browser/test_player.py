@@ -14,6 +14,8 @@ from tests.recorded import FABLE, jobs, replay
 LESSON = "counting-combiner-three-spills"
 SECOND_COMBINE = Stop("combine", key="the", phase="merge")
 VIEWS = "cluster", "task", "key"
+NOTEBOOK = 850, 588
+"""A player's size in JupyterLab at 1280x720, with the file browser open."""
 ODD_KEYS = ["</script>", "<b>x", "$a_b$", "😀", "", "k" * 500, '"><img src=x onerror=alert(1)>']
 
 
@@ -81,9 +83,11 @@ def test_a_stateful_mapper_and_its_counters(show):
     assert counters(page) == dict(run.counters)
 
 
-@pytest.mark.parametrize("size", [(390, 800), (700, 556), (1280, 720)])
-def test_lesson_one_is_drawn_whole_and_legible_at_every_step(show, size):
-    page = show(replay(LESSON), size=size)
+@pytest.mark.parametrize(
+    ("size", "code"), [((390, 720), True), ((700, 556), False), (NOTEBOOK, True), ((1280, 720), True)]
+)
+def test_lesson_one_is_drawn_whole_and_legible_at_every_step(show, size, code):
+    page = show(replay(LESSON), size=size, code=code)
     assert faults(page, range(69), also=".clp-more") == []
 
 
@@ -279,19 +283,80 @@ def test_a_large_run_has_a_bar_for_each_spill_and_says_what_is_left_out(show):
     assert "The input ends" in page.get_by_role("status").text_content()
 
 
-def test_the_code_is_lit_beside_its_arguments_and_gives_way(show):
+def test_the_code_is_lit_above_its_arguments_and_waits_to_be_asked_for_on_a_phone(show):
     run = simulate(Job(examples.words, examples.total, examples.count), FABLE, Config(buffer_bytes=192))
     page = show(run, size=(1280, 720), start=SECOND_COMBINE, code=True)
     for view in "23":
         page.keyboard.press(view)
         assert texts(page, ".clp-emits") == ["    yield key, len(values)"]
-        assert texts(page, ".clp-emits ~ .clp-argument") == ["key = 'the'", "values = [2, 3, 1]"]
+        assert texts(page, ".clp-emits + * > .clp-argument") == ["key = 'the'", "values = [2, 3, 1]"]
     page.set_viewport_size({"width": 390, "height": 800})
     expect(page.locator(".clp-code")).to_be_hidden()
     for shown in True, False:
         page.keyboard.press("v")
         assert page.is_visible(".clp-emits") == shown
     assert not show(run, size=(1280, 720)).is_visible(".clp-code, .clp-do-code")
+
+
+def mean_by_a_long_way(key, values):
+    total = 0
+    number = 0
+    for value in values:
+        total += value
+        number += 1
+    yield key, total / number
+
+
+def many_readings():
+    text = "".join(f"{'abcd'[n % 4]}\t{n * 37 % 301 / 10}\n" for n in range(600))
+    job = Job(jobs.readings, mean_by_a_long_way, mean_by_a_long_way)
+    return simulate(job, text, Config(buffer_bytes=1024))
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_wrong_answer_shows_the_line_that_made_it(show, view):
+    lesson = simulate(Job(examples.words, examples.total, examples.count), FABLE, Config(buffer_bytes=192))
+    for run, line in (lesson, "yield key, len(values)"), (many_readings(), "yield key, total / number"):
+        page = show(run, size=NOTEBOOK, view=view, start="end", code=True)
+        expect(page.locator(".clp-emits")).to_have_text(line)
+        expect(page.locator(".clp-emits")).to_be_in_viewport(ratio=1)
+        assert faults(page, [len(run.trace)]) == []
+
+
+def test_a_long_story_folds_its_boxes_and_a_tap_opens_one_in_sight(show):
+    page = show(many_readings(), size=(390, 600), view="key", start="end")
+    assert faults(page, [99]) == []
+    page.set_viewport_size({"width": 390, "height": 300})
+    page.add_style_tag(content=".clp-frame { min-height: 600px }")
+    page.locator(".clp-story-box", has_text="[…] →").first.click()
+    expect(page.locator(".clp-details")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_click_on_the_arguments_shows_all_the_values(show):
+    def first_twelve(key, values):
+        yield key, sum(values[:12])
+
+    page = show(simulate(Job(jobs.words, jobs.total, first_twelve), "a " * 20), start="end", code=True)
+    page.get_by_role("button", name="1, … 13 more]").click()
+    assert texts(page, ".clp-told") == [f"{[1] * 20} → 12"]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_the_reply_is_about_the_questions_key_and_not_the_followed_one(show, view):
+    page = show(replay(LESSON), predict=Stop("reduce", key="ran"), follow="the", view=view)
+    page.keyboard.press("End")
+    page.keyboard.type("1\n")
+    said = page.get_by_role("status").text_content()
+    assert said.startswith("✓ Right: 1.") and "“ran”" in said and "“the”" not in said
+    assert texts(page, ".clp-call") == ["ran[1] → 1"]
+
+
+def test_the_cluster_shows_wrong_results_first(show):
+    text = FABLE + "a big dog and a big cat\n"
+    run = simulate(Job(jobs.words, jobs.total, jobs.count), text, Config(buffer_bytes=192, reducers=3))
+    page = show(run, size=NOTEBOOK, view="cluster", start="end", code=True)
+    assert len(run.wrong) == 3
+    assert set(texts(page, "[data-part=reduce] .clp-wrong .clp-key")) == {key for key, *_ in run.wrong}
 
 
 def test_source_stays_text_and_no_line_is_lit_at_a_question(show):
@@ -337,8 +402,16 @@ def test_the_equator_and_the_metadata_are_shown_only_on_request(show, ring):
     assert ("equator" in seen, "metadata" in seen, "80%" in seen) == (ring, ring, True)
 
 
-def test_a_phone_has_controls_that_a_finger_can_hit(show):
-    page = show(replay(LESSON), size=(390, 800), code=True)
+def test_a_phone_has_the_picture_first_and_a_few_controls_that_a_finger_can_hit(show):
+    page = show(replay(LESSON), size=(390, 720), code=True)
+    in_sight = page.locator(".clp-player :is(button, select):visible")
+    names = [control.get_attribute("aria-label") for control in in_sight.all()]
+    assert names == ["Step back", "Play", "Step forward", "More controls"]
+    for control in in_sight.all():
+        expect(control).to_be_in_viewport(ratio=1)
+    assert page.locator(".clp-picture").bounding_box()["y"] < 10
+    page.get_by_label("More controls").click()
+    expect(page.get_by_label("Key view")).to_be_visible()
     boxes = [
         control.bounding_box() for control in page.locator(".clp-toolbar :is(button, select):visible").all()
     ]

@@ -9,7 +9,7 @@ from simulator import Config, DiskFull, Job, Stop, increment_counter, simulate
 from tests.browser.layout import faults
 
 PROJECTOR = 1280, 720
-SIZES = [(390, 844), (480, 800), (660, 600), (860, 556), (1024, 768), (1920, 1080), *[PROJECTOR] * 3]
+SIZES = [(390, 720), (480, 800), (660, 600), (860, 556), (1024, 768), (1920, 1080), *[PROJECTOR] * 3]
 KEYS = [
     list("asIi"),
     ["the", "Circumambulate", "W" * 30, "", " ", "naïve café", "東京都", "שלום", "😀", "$a_b$", "<b>x"],
@@ -90,7 +90,8 @@ def test_nothing_is_cut_off_faint_or_on_top_of_anything(show, seed):
         page.get_by_role("button", name="Reveal").click()
     for view in "1" if "plain" in options else "123":
         page.locator(".clp-player").press(view)
-        page.select_option(".clp-follow", index=rng.randrange(page.locator(".clp-follow option").count()))
+        key = rng.randrange(page.locator(".clp-follow option").count())
+        page.select_option(".clp-follow", index=key, force=True)  # A phone has folded the menu away.
         last = int(page.get_attribute(".clp-slider", "max"))
         found += faults(page, [*(rng.randint(0, last) for _ in range(6 if view == "2" else 2)), last])
     assert found == []

@@ -81,6 +81,24 @@ def test_git_takes_every_file_even_where_build_folders_are_ignored(folder, tmp_p
     assert sorted(map(Path, listed.decode().split("\0")[:-1])) == files_in(folder)
 
 
+@pytest.mark.parametrize("name", ["index", NAMES[1]])
+def test_a_phone_shows_the_slider_and_the_answer_going_wrong_on_one_screen(name, browser, site):
+    screen = PHONE | {"viewport": {"width": 390, "height": 720}}
+    with visit(browser, site, f"{name}.html", **screen) as page:
+        lab = page.locator(".cl-lab").first
+        if name != "index":
+            for prediction in page.locator("[data-prediction]").all():
+                prediction.locator("summary").first.tap()
+            lab.evaluate("lab => lab.scrollIntoView()")
+        slider = lab.get_by_role("slider", name="Buffer size")
+        slider.fill("2")
+        play = lab.get_by_label("Play", exact=True)
+        for part in slider, lab.locator(".cl-lab-says"), lab.get_by_text("✗ should be 6"), play:
+            expect(part).to_be_in_viewport(ratio=1)
+        lab.locator(".clp-wrong").last.tap()
+        expect(lab.locator(".clp-details")).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
 def test_the_start_page_opens_on_lesson_1s_slider_and_player(screen, browser, site):
     with visit(browser, site, "", **screen) as page:
@@ -164,6 +182,80 @@ def test_a_second_tab_waits_for_the_first_and_then_has_its_work(browser, site):
         wait_for_notebook(second)
         assert cells(second)[1]["source"] == "my work"
         expect(second.get_by_text("open in another tab")).to_have_count(0)
+
+
+SLOW_WRITES = """() => {
+  const contents = window.jupyterapp.serviceManager.contents, save = contents.save.bind(contents);
+  window.writes = 0;
+  contents.save = async (...given) => {
+    const saved = await save(...given);
+    window.writes++;
+    await new Promise((later) => setTimeout(later, 2500));
+    return saved;
+  };
+}"""
+
+
+def test_a_slow_device_saves_a_cell_that_is_run_and_never_takes_its_own_save_for_a_strangers(browser, site):
+    with visit(browser, site, FIRST_NOTEBOOK) as page:
+        wait_for_notebook(page)
+        cell = next(cell["id"] for cell in cells(page) if cell["cell_type"] == "code")
+        page.evaluate(SLOW_WRITES)
+        for number in 1, 2:
+            set_source(page, cell, f"answer = {number}")
+            page.wait_for_function(f"window.writes >= {number}")
+            page.evaluate(f"void {NOTEBOOK}.context.save()")  # As Ctrl+S does, while a save is under way.
+        page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
+        expect(page.locator(".jp-Dialog")).to_have_count(0)
+        page.reload()
+
+        wait_for_notebook(page)
+        page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
+        starts_a_save = f"""(id) => {{
+          let started = false;
+          {NOTEBOOK}.context.saveState.connect(() => (started = true));
+          [...{NOTEBOOK}.model.cells].find((cell) => cell.id === id).sharedModel.source += "3";
+          window.jupyterapp.commands.execute("notebook:run-cell");
+          return new Promise((done) => setTimeout(() => done(started)));
+        }}"""
+        assert page.evaluate(starts_a_save, cell)
+        page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
+        page.reload()
+        wait_for_notebook(page)
+        assert "answer = 23" in [cell["source"] for cell in cells(page)]
+
+
+def test_a_labs_typed_text_outlives_the_endless_loop_that_it_caused(browser, site):
+    code = """from simulator import Job, Lab
+def mapper(offset, line):
+    while line == "loop": pass
+    yield line, 1
+Lab(Job(mapper, lambda key, values: [(key, sum(values))]), "a")"""
+    with visit(browser, site, FIRST_NOTEBOOK) as page:
+        run_cells(page, [code])
+        box, says = page.locator(".cl-lab textarea"), page.locator(".cl-lab-says")
+        page.get_by_role("tab", name="Input").click()
+        box.fill("my work\nloop")
+        box.blur()
+        expect(says).to_contain_text("Running")
+        page.locator('[data-jp-item-name="interrupt"]').click()
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+        run_all(page)
+        expect(says).to_contain_text("What you typed is back", timeout=30_000)
+        expect(box).to_have_value("my work\nloop")
+        box.fill("my work")
+        box.blur()
+        expect(page.locator(".clp-column-result")).to_contain_text("my work", timeout=30_000)
+
+
+def test_names_are_completed_and_a_students_own_module_is_imported(browser, site):
+    with visit(browser, site, FIRST_NOTEBOOK) as page:
+        [cell] = run_cells(page, ["open('mine.py', 'w').write('answer = 42')\nimport mine\nmine.answer"])
+        assert shown(cell) == "42"
+        asking = (
+            f"{NOTEBOOK}.sessionContext.session.kernel.requestComplete({{code: 'mine.an', cursor_pos: 7}})"
+        )
+        assert "answer" in "".join(page.evaluate(f"async () => (await {asking}).content.matches"))
 
 
 def test_the_stop_button_ends_an_endless_loop(browser, site):

@@ -1,6 +1,6 @@
 // The cluster view: map tasks on the left, reducers on the right, and the network between them.
 
-const [CHIPS_IN_A_PART, CHIPS_WHEN_SHORT] = [16, 4];
+const [CHIPS_IN_A_PART, WRONG_CHIPS_IN_A_PART] = [16, 48];
 const MOST_WIRE_LABELS = 16;
 const [THINNEST_WIRE, WIDEST_WIRE] = [0.2, 1.5];
 
@@ -10,18 +10,18 @@ function drawGroup(scene, number) {
   return keyChip(scene, call.key, [call.key === scene.follow && "lit"], tell, span("value", call.given));
 }
 
-// When room is short, a part that is not at work keeps only one of the followed key's records.
-// The results matter most, so what was fetched gives way to them.
+// The results matter most, wrong ones first, so what was fetched gives way to them.
 function drawPart(scene, machine, part, name) {
-  const [{ board }, { records, groups }, room] = [scene, part, scene.room(machine.side)];
-  const isShort = room < 0.5;
-  const mostWhenShort = part.active || part.title === "Results" ? CHIPS_WHEN_SHORT : 0;
-  const most = isShort ? mostWhenShort : CHIPS_IN_A_PART;
+  const [{ board }, { groups }, room] = [scene, part, scene.room(machine.side)];
+  const [isShort, isResults] = [room < 0.5, part.title === "Results"];
   const showsLines = part.shows_lines && !isShort;
   const lines = numbersWhere(board.lines, (line) => showsLines && machine.tasks.includes(line.task));
+  const isWrong = (record) => Boolean(board.records[record].wrong);
+  const records = isResults ? [...part.records].sort((a, b) => isWrong(b) - isWrong(a)) : part.records;
+  const most = clamp(records.filter(isWrong).length / room, CHIPS_IN_A_PART, WRONG_CHIPS_IN_A_PART);
   const first = numbersWhere(records, scene.isLit).slice(0, isShort ? 1 : 3);
   const followed = numbersWhere(groups, (call) => board.calls[call].key === scene.follow);
-  const givesWay = isShort && part.title === "Fetched" && !part.active;
+  const givesWay = room < 1 && part.title === "Fetched" && !part.active;
   const roomy = room > 0 && !givesWay && records.length + groups.length + lines.length > 0;
   const chips = roomy && [
     someOf(scene, records, (record) => drawRecord(scene, record), { first, most, room }),
@@ -29,7 +29,7 @@ function drawPart(scene, machine, part, name) {
   ];
   const amounts = part.amounts.map((text) => span("amount", text));
   return div(
-    ["part", part.active && "active", roomy && "roomy"],
+    ["part", part.active && "active", roomy && "roomy", givesWay && "gives-way"],
     { "data-box": name },
     div("amounts", span("muted", part.title), amounts),
     part.fill !== null && gauge(part.fill),
@@ -54,7 +54,8 @@ function drawMachine(scene, number) {
 }
 
 const clusterView = {
-  scale: 1,
+  rooms: [48, 24, 18, 12, 9, 6, 3, 2, 1, 0].map((chips) => chips / WRONG_CHIPS_IN_A_PART),
+  scales: [1],
   steps: ({ board }) => board.cluster.steps,
   counters: ({ board }) => board.cluster.counters,
 

@@ -1,55 +1,62 @@
-// The code beside the picture: the job's functions, with the lines that emit lit in the one that is running.
+// The job's functions, with the lines that emit lit in the one that is running.
 
-const [LINES_RUNNING, LINES_AT_REST, LEAST_LINES] = [40, 8, 4];
-
-// Unless it is asked for, the code is shown only in a player that is this many ems wide.
-function widthForCode({ view, board }) {
-  return { task: 54, key: 68, cluster: 54 + 5 * board.cluster.machines.length }[view];
+// The code lies beside the picture in a player that is this many ems wide, and under it in a narrower one.
+function widthForCodeBeside({ view, board }) {
+  return { task: 68, key: 80, cluster: 58 + 5 * board.cluster.machines.length }[view];
 }
 
-// At a question nothing is lit, since the line may give the answer away.
-function runningAt({ board, steps, step, question, view }) {
+// The step of a key's story at which its answer was lost. The followed key comes first.
+function losingStep({ board, key }) {
+  const stories = [key, board.keys[board.follow], ...board.keys].map((each) => each?.story?.steps ?? []);
+  const isLoss = ({ tone, phase }) => tone === "wrong" && phase !== "done";
+  return stories.find((steps) => steps.some(isLoss))?.find(isLoss);
+}
+
+// The step whose code is shown: { running, call }. A wrong answer shows the call that lost it.
+function runningAt(scene) {
+  const { board, steps, step, question, told, view } = scene;
   if (question) {
-    const asked = board.steps.find(({ call }) => call !== null && call === question.call);
-    return asked?.running && { ...asked.running, lit: [] };
+    // Nothing is lit, since the line may give the answer away.
+    const { running } = stepOfCall(board, question.call) ?? {};
+    return { running: running && { ...running, lit: [] } };
   }
-  // A story ends on the call that lost its answer, if one did.
-  const lost = step === steps.length - 1 && steps.find((each) => each.tone === "wrong" && each.call_event);
-  const { running, title, tone, call_event: callEvent } = lost || steps[step];
-  if (!board.zoomed_out && view === "task") return running;
-  if (!board.zoomed_out && callEvent) return board.steps[latest(board.steps, callEvent, eventOf)].running;
+  const present = told ?? steps[step];
+  const shown = (step === steps.length - 1 && !told && present.tone === "wrong" && losingStep(scene)) || present;
+  if (present.running || (!board.zoomed_out && view === "task" && shown === present)) return present;
+  if (!board.zoomed_out && shown.call_event) return board.steps[latest(board.steps, shown.call_event, eventOf)];
   // This step stands for many calls.
-  const combines = tone === "combine" || title.startsWith("Combine");
-  const role = combines ? "combiner" : { Map: "mapper", Reduce: "reducer" }[title];
+  const combines = shown.tone === "combine" || shown.title.startsWith("Combine");
+  const role = combines ? "combiner" : { Map: "mapper", Reduce: "reducer" }[shown.title];
   const listing = board.listings.findIndex((each) => each.role === role);
-  return listing >= 0 && { listing, lit: board.listings[listing].lit };
+  return { running: listing >= 0 && { listing, lit: board.listings[listing].lit } };
 }
 
-function drawListing(scene, number, running) {
-  const { role, name, lines } = scene.board.listings[number];
+// A click on the arguments of a call shows all of its values.
+function drawListing({ role, name, lines }, running, onclick) {
   const { lit = [], arguments: given = [] } = running || {};
-  const values = given.map((text) => div("argument", text));
-  const room = scene.room("code");
-  const most = running ? Math.max(LEAST_LINES, LINES_RUNNING * room) : LINES_AT_REST * room;
-  const drawSource = (text, at) => [
+  const texts = given.map((text) => span("argument", text));
+  const values = onclick ? button(["arguments", "shortened"], onclick, texts) : div("arguments", texts);
+  const source = lines.map((text, at) => [
     div(["source", lit.includes(at) && "emits"], { style: `--clp-indent: ${text.search(/\S|$/)}ch` }, text),
-    at === lit.at(-1) && values,
-  ];
-  const choice = { first: lit.slice(-1), centre: lit[0] ?? 0, most, room: 1, noun: "line" };
+    at === (lit.at(-1) ?? lines.length - 1) && given.length > 0 && values,
+  ]);
   const title = div("box-title", span("muted", role), " ", name);
-  return div(
-    ["listing", running && "running"],
-    title,
-    someOf(scene, lines, drawSource, choice),
-    !lit.length && values,
-  );
+  return div(["listing", running && "running"], title, div("sources", source));
 }
 
-function drawCode(scene) {
-  const running = runningAt(scene);
-  const listings = scene.board.listings.map((_, number) => {
-    if (running?.listing === number) return drawListing(scene, number, running);
-    return (!running || scene.room("code") === 1) && drawListing(scene, number, null);
-  });
-  return column("code", "Code", "", false, listings);
+function showCode(scene, pane) {
+  const [{ board }, { running, call }] = [scene, runningAt(scene)];
+  const onclick = board.calls[call] && (() => scene.details.tellCall(board, board.calls[call]));
+  const draw = (listing, at) => drawListing(listing, running?.listing === at && running, onclick);
+  show(pane, board.listings.map(draw));
+  pane.classList.toggle("clp-at-work", Boolean(running));
+}
+
+// The pane scrolls to the first lit line, or the arguments under the last one if both fit.
+function scrollToLitLines(pane) {
+  pane.scrollTop = 0;
+  const find = (selector) => pane.querySelector(selector)?.getBoundingClientRect();
+  const [frame, first] = [pane.getBoundingClientRect(), find(".clp-emits") ?? find(".clp-running")];
+  const last = find(".clp-arguments") ?? first;
+  if (first) pane.scrollTop = Math.min(first.top - frame.top, last.bottom + 4 - frame.bottom);
 }

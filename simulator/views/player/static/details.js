@@ -21,10 +21,12 @@ class Details {
   }
 
   tell(title, paragraphs) {
+    const wasOpen = this.showsCounters && title === "Counters";
     this.close();
     const close = button("button", () => this.close(), "Close");
     const told = paragraphs.map((paragraph) => div("told", paragraph));
     show(this.node, div("details-title", span(null, title), close), told);
+    if (!wasOpen) this.node.scrollIntoView({ block: "nearest" });
   }
 
   tellCall(board, call, withOutput = true) {

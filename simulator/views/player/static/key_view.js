@@ -10,11 +10,18 @@ function drawStoryLine(line, words = []) {
   );
 }
 
+// When room is short, the input keeps its first line. Then a long box that is not marked keeps its outcome.
+function foldedLines({ kind, lines, mark }, room) {
+  const text = lines.join(" ");
+  if (kind === "input") return room < 0.5 && lines.length > 1 && [lines[0].replace(/( …)?$/, " …")];
+  if (room > 0 || mark || kind === "result" || lines.length === 1) return false;
+  return [text.includes("→") ? `[…] ${text.slice(text.indexOf("→"))}` : `… ${lines.at(-1)}`];
+}
+
 function drawStoryBox(scene, story, number) {
   const { kind, title, lines, words, full, mark, times_combined, since, column, row, rows } = story.boxes[number];
-  const folds = kind === "input" && lines.length > 1 && scene.room("story") < 0.5;
-  const shown = folds ? [lines[0].replace(/( …)?$/, " …")] : lines;
-  const opens = (folds || full.length > 0) && since <= scene.step;
+  const folded = foldedLines(story.boxes[number], scene.room("story"));
+  const opens = (folded || full.length > 0) && since <= scene.step;
   const classes = [
     "story-box",
     `story-${kind}`,
@@ -32,7 +39,7 @@ function drawStoryBox(scene, story, number) {
     classes,
     attributes,
     title && div("story-title", title),
-    shown.map((line, at) => drawStoryLine(line, words[at])),
+    (folded || lines).map((line, at) => drawStoryLine(line, words[at])),
     kind === "combined" && badge(times_combined),
   );
   const style = `grid-area: ${row + 2} / ${column + 1} / span ${rows}`;

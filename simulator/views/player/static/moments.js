@@ -1,6 +1,7 @@
 // The same moment in another view. Every view's step is first found in the task view, which has them all.
 
 const eventOf = (step) => step.event;
+const stepOfCall = ({ steps }, call) => (call === null ? null : steps.find((step) => step.call === call));
 
 // The last step of a task that the cluster has shown by one of its steps.
 function taskStepAt(board, task, clusterStep) {

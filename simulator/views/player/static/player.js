@@ -2,6 +2,7 @@
 
 const MOTION_MILLISECONDS = 600;
 const QUICKEST_MOTION = 90;
+const PHONE_EMS = 36; // As in player.css.
 
 class Player {
   constructor(parent) {
@@ -26,6 +27,10 @@ class Player {
       counters: () => this.details.showCounters(this.details.showsCounters ? [] : drawCounters(this, false)),
       code: () => {
         this.wantsCode = this.code.hidden;
+        this.drawPicture();
+      },
+      more: () => {
+        this.toolbar.buttons.more.ariaPressed = this.root.classList.toggle("clp-unfolded");
         this.drawPicture();
       },
       follow: (key) => this.choose(key),
@@ -183,8 +188,10 @@ class Player {
   }
 
   answer(guess) {
-    const reply = feedback(this.question, guess);
-    this.questions.splice(this.questions.indexOf(this.question), 1);
+    const { question } = this;
+    // The next step of this view may be about another key, so the reply brings the step of its own call.
+    const reply = { ...feedback(question, guess), told: stepOfCall(this.board, question.call) };
+    this.questions.splice(this.questions.indexOf(question), 1);
     this.chart();
     // Another question may come before the next step, and must not hide the reply.
     this.seek(Math.min(this.step + 1, this.known), true, reply);
@@ -258,43 +265,38 @@ class Player {
   }
 
   // Like steps start from the fit of one of them. That is quicker, and the picture keeps its size.
-  // If the present step had to be fitted for that, its drawing stays.
-  usualFit() {
-    const { view, follow, picture } = this;
-    show(picture);
+  fitPicture() {
+    const { board, view, follow, picture } = this;
     const step = view === "task" ? firstLikeStep(this) : this.steps.length - 1;
     const name = [view, follow, step, picture.clientWidth, picture.clientHeight].join();
     const scene = step === this.step ? this : Object.create(this, { step: { value: step } });
-    const { draw, scale } = this.views[view];
-    this.board.fits[name] ??= fit(scene, picture, draw, { scale });
-    if (scene !== this) show(picture);
-    return this.board.fits[name];
+    const isNew = !board.fits[name];
+    board.fits[name] ??= fit(scene, picture, this.views[view]);
+    if (!isNew || scene !== this) fit(this, picture, this.views[view], board.fits[name]);
   }
 
-  // Unless it was asked for, the code gives way to a picture that needs its room.
+  // On a phone, the code waits until it is asked for.
   drawPicture() {
-    const view = this.views[this.view];
-    for (const pane of [this.picture, this.code, this.flights]) show(pane);
-    const ems = this.root.clientWidth / parseFloat(getComputedStyle(this.root).fontSize);
-    const wanted = this.wantsCode ?? ems >= widthForCode(this);
-    this.code.hidden = !(wanted && this.board.listings.length);
-    let usual = this.usualFit();
-    if (!this.wantsCode && !this.code.hidden && !usual.legible) {
-      this.code.hidden = true;
-      usual = this.usualFit();
-    }
-    if (!this.picture.firstChild) fit(this, this.picture, view.draw, usual);
-    view.settle?.(this, this.picture);
-    if (!this.code.hidden) fit(this, this.code, drawCode, { scale: LEGIBLE_SCALE });
-    this.toolbar.buttons.code.ariaPressed = !this.code.hidden;
-    this.flights.style.fontSize = this.picture.style.fontSize;
+    const { root, picture, code } = this;
+    for (const pane of [picture, code, this.flights]) show(pane);
+    const ems = root.clientWidth / parseFloat(getComputedStyle(root).fontSize);
+    code.hidden = !((this.wantsCode ?? ems >= PHONE_EMS) && this.board.listings.length);
+    root.classList.toggle("clp-code-under", ems < widthForCodeBeside(this));
+    this.toolbar.buttons.code.ariaPressed = !code.hidden;
+    if (!code.hidden) showCode(this, code);
+    this.fitPicture();
+    if (!code.hidden) scrollToLitLines(code);
+    this.views[this.view].settle?.(this, picture);
+    this.flights.style.fontSize = picture.style.fontSize;
   }
 
   draw(reply) {
     const { board, step, steps, toolbar, details } = this;
-    const { call, task = this.lastTask } = steps[step];
+    const { task = this.lastTask } = steps[step];
+    this.told = reply?.told;
+    const said = this.told ?? steps[step];
     if (this.asking) this.narration.ask(this, this.question, (guess) => this.answer(guess));
-    else this.narration.show(this, steps[step], board.calls[call], reply);
+    else this.narration.show(this, said, board.calls[said.call], reply);
     show(this.counters, drawCounters(this, true));
     // A new step closes anything but the counters, which move with it.
     details.showCounters(details.showsCounters ? drawCounters(this, false) : []);
@@ -303,7 +305,7 @@ class Player {
     for (const [kind, places] of Object.entries(this.jumps)) {
       toolbar.enable(kind, this.questions.length ? !this.asking : places.at(-1) > step);
     }
-    this.root.dataset.step = step;
+    Object.assign(this.root.dataset, { step, phase: steps[step].phase });
     this.drawPicture();
   }
 }

@@ -7,6 +7,7 @@ const ICONS = {
   pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
   next: "M5.5 2.5 4 4l4 4-4 4 1.5 1.5L11 8z",
   last: "M11 3h2v10h-2zM3 3v10l7-5z",
+  more: "M1.5 6.5h3v3h-3zM6.5 6.5h3v3h-3zM11.5 6.5h3v3h-3z",
   full: "M2 2h5v2H4v3H2zM9 2h5v5h-2V4H9zM2 9h2v3h3v2H2zM12 9h2v5H9v-2h3z",
 };
 
@@ -60,11 +61,12 @@ class Toolbar {
         control("key", "Key view", "3", "Key"),
       ),
       div(
-        "controls",
+        ["controls", "transport"],
         control("first", "First step", "Home"),
         control("back", "Step back", "←"),
         control("play", "Play", "Space"),
         control("next", "Step forward", "→"),
+        control("more", "More controls", "show or hide"),
         control("last", "Last step", "End"),
         this.speed,
       ),
