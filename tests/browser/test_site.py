@@ -250,7 +250,7 @@ Lab(Job(mapper, lambda key, values: [(key, sum(values))]), "a")"""
 
 def test_names_are_completed_and_a_students_own_module_is_imported(browser, site):
     with visit(browser, site, FIRST_NOTEBOOK) as page:
-        [cell] = run_cells(page, ["open('mine.py', 'w').write('answer = 42')\nimport mine\nmine.answer"])
+        _, cell = run_cells(page, ["%%writefile mine.py\nanswer = 42", "import mine\nmine.answer"])
         assert shown(cell) == "42"
         asking = (
             f"{NOTEBOOK}.sessionContext.session.kernel.requestComplete({{code: 'mine.an', cursor_pos: 7}})"
