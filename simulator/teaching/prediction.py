@@ -16,11 +16,13 @@ CHOICE_STYLE = (
 
 # Run All shows every output at once. So those from an unanswered prediction to the next heading are covered,
 # but for errors and other predictions. Each pair of classes is JupyterLab's, then that of a converted page.
-CELL, OUTPUTS = ":is(.jp-Cell, .cell)", ":is(.jp-OutputArea, .output)"
-ERROR = "[data-mime-type$=stderr], .output_error"
+CELL, ERROR = ":is(.jp-Cell, .cell)", "[data-mime-type$=stderr], .output_error"
 HEADING = ":is(.jp-MarkdownCell, .text_cell):has(h1, h2, h3, h4, h5, h6)"
-COVER = """<style>%(outputs)s > :not(:has(%(error)s)) { display: none }
-%(outputs)s:has(> * > :last-child:not(%(error)s))::before {
+# Each selector ends in a class. Otherwise the browser styles the whole notebook again at every change.
+COVER = """<style>%(section)s .jp-OutputArea-child:not(:has(%(error)s)),
+%(section)s .output_area:not(:has(%(error)s)) { display: none }
+%(section)s .jp-OutputArea:has(.jp-OutputArea-output:not(%(error)s))::before,
+%(section)s .output:has(.output_subarea:not(%(error)s))::before {
   content: "Choose an answer above, and this output will show.";
   display: block; padding: 10px var(--jp-cell-prompt-width, 0);
   font: italic 14px sans-serif; color: var(--jp-content-font-color1);
@@ -74,4 +76,4 @@ class Prediction:
 def _cover(name: int) -> str:
     waiting = f'{CELL}:has([data-prediction="{name}"]):not(:has([data-prediction="{name}"] details[open]))'
     section = f"{waiting} ~ :not({waiting} ~ {HEADING} ~ *, :has([data-prediction]))"
-    return COVER % {"outputs": f"{section} {OUTPUTS}", "error": ERROR}
+    return COVER % {"section": section, "error": ERROR}

@@ -40,12 +40,12 @@ def build_jupyterlite(lessons: Path, output: Path, work: Path, npm: str) -> None
     _pip("install", "--target", tools, JUPYTERLITE)
     kernel = runpy.run_path(str(tools / "jupyterlite_pyodide_kernel/constants.py"))
     _download_pyodide(npm, kernel["PYODIDE_VERSION"], work, pyodide)
-    # Each look into the notebook's folder is a request to the page, so imports look there last.
-    _replace(pyodide / "pyodide.mjs", 'sys.path.insert(0,"")', 'sys.path.append("")')
+    # Each look into the notebook's folder is a request to the page, so only kernel_startup.py adds it.
+    _replace(pyodide / "pyodide.mjs", 'sys.path.insert(0,"")', "sys.path")
     preloaded = _add_packages(pyodide, tools / KERNEL / "static/pypi", kernel["PYODIDE_CDN_URL"])
     _download_wheels(work, [WIDGET_FRONT_END])
     startup = f"/lib/python{kernel['PYODIDE_PYTHON_VERSION']}/site-packages/{STARTUP}"
-    options = {"packages": preloaded, "env": {"PYTHONSTARTUP": startup}}
+    options = {"packages": preloaded, "env": {"PYTHONSTARTUP": startup, "PYTHONSAFEPATH": "1"}}
     site = {
         "appName": "Combiner Lab",
         "disabledExtensions": ["@jupyter-notebook/notebook-extension:tab-icon"],  # Its icons are missing.

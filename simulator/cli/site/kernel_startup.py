@@ -35,7 +35,8 @@ def _explain_missing_library(shell: Any, kind: type, error: ModuleNotFoundError,
 warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # A browser has no threads.
 shell: Any = get_ipython()
 shell.Completer.use_jedi = False  # The site leaves it out.
-# The notebook's folder never looks changed, so Python would not find a module that was put there later.
+sys.path.append("")  # The notebook's folder comes last, because it is slow to search.
+# That folder never looks changed, so Python would not find a module that was put there later.
 shell.events.register("pre_run_cell", lambda _: sys.path_importer_cache.pop(os.getcwd(), None))
 shell.kernel.lite_transform_manager.line_transforms.append(_fetch_libraries)
 shell.set_custom_exc((ModuleNotFoundError,), _explain_missing_library)
