@@ -103,7 +103,7 @@ def _check_outputs(options: Namespace, students: list[str], source: Path, source
 def _row(student: str, faults: Faults, criteria: Sequence[str]) -> dict[str, object]:
     if unclear := faults.get(UNCLEAR):
         empty = {"mark": "", "out_of": len(criteria), **dict.fromkeys(criteria, "")}
-        return {"student": student, **empty, "notes": f"Not marked. {unclear.told}"}
+        return {"student": student, **empty, "notes": f"Not marked. {unclear.shown or unclear.told}"}
     points = {criterion: int(faults.get(criterion, False) is None) for criterion in criteria}
     lost = (f"No point for “{name}”. {fault.shown or fault.told}" for name, fault in faults.items() if fault)
     notes = "\n\n".join(note[:MOST_CHARACTERS] for note in lost)

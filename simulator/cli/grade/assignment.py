@@ -1,10 +1,12 @@
 """The instructor's exercise, and how a student's files become a job for it."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import chdir
 from dataclasses import replace
+from filecmp import cmp
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -36,9 +38,7 @@ class Assignment:
         with chdir(path.parent), quietly():
             exercise = _variables_of(path, "exercise").get("exercise")
             if not isinstance(exercise, Exercise):
-                raise SimulatorError(
-                    f"{path.name} defines no exercise. End it with exercise = Exercise(...)."
-                )
+                raise SimulatorError(f"{path.name} defines no exercise. Write: exercise = Exercise(...)")
             self.exercise, self.marker = exercise, exercise.marker
             self.marker.prepare()
         sys.path.remove(str(path.parent))
@@ -75,12 +75,8 @@ class Assignment:
         for file in sorted(sent, key=lambda file: -file.version):
             name = asked.get(file.name.lower(), file.name)
             other = latest.setdefault(name, file)
-            is_marked = name in asked.values() or name.endswith(".py")
-            if (
-                is_marked
-                and other.version == file.version
-                and other.path.read_bytes() != file.path.read_bytes()
-            ):
+            is_code = name in asked.values() or name.endswith(".py")
+            if is_code and other.version == file.version and not cmp(other.path, file.path, shallow=False):
                 raise Unclear(f"The submission has two different files named {name}.")
         return {name: latest[name].path for name in sorted(latest)}
 
@@ -113,7 +109,7 @@ def _script_of(part: object) -> Path | None:
     if not isinstance(part, Command):
         return None
     files = (Path(part.folder, word) for word in words_of(part.line))
-    return next((file for file in files if file.is_file() and b"\0" not in first_line(file)), None)
+    return next((file for file in files if os.path.isfile(file) and b"\0" not in first_line(file)), None)
 
 
 def _with_zips_opened(sent: Sequence[Sent], folder: Path) -> Iterator[Sent]:
@@ -138,9 +134,7 @@ def _variables_of(path: Path, name: str) -> dict[str, Any]:
 
 
 def _job_among(variables: dict[str, Any], name: str) -> Any:
-    own = [
-        value for value in variables.values() if isinstance(value, type) and value.__module__ == "submission"
-    ]
+    own = [one for one in variables.values() if isinstance(one, type) and one.__module__ == "submission"]
     classes = [one for one in own if "MRJob" in (base.__name__ for base in one.__mro__[1:])]
     if "job" in variables or len(classes) == 1:
         return variables["job"] if "job" in variables else classes[0]

@@ -8,7 +8,7 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -21,7 +21,7 @@ from ...errors import SimulatorError
 from ...teaching.exercises.marker import EXAMPLE, Fault
 from ...teaching.feedback import Mistake
 from ...usercode.time_limit import MAY_EXIT
-from .assignment import Unclear, load_assignment
+from .assignment import Assignment, Unclear, load_assignment
 from .submissions import Sent
 
 MEMORY_BYTES, LOOK_SECONDS = 1_000_000_000, 0.25
@@ -64,11 +64,8 @@ class _Worker:
         self._process.start()
         theirs.close()
         self.faults: Faults = {}
-        self._criteria, self._folder, self._looked = (
-            load_assignment(exercise).marker.criteria,
-            folder,
-            perf_counter(),
-        )
+        self._criteria = load_assignment(exercise).marker.criteria
+        self._folder, self._looked = folder, perf_counter()
 
     def has_ended(self, most_memory: int) -> bool:
         try:
@@ -117,15 +114,20 @@ def _mark(exercise: Path, sent: Sequence[Sent], folder: Path, pipe: Connection) 
     for stream in 0, 1, 2:
         os.dup2(nowhere.fileno(), stream)
     tempfile.tempdir = str(folder)  # So that a process that is killed leaves nothing behind.
-    assignment = load_assignment(exercise)
-    (folder / "job").mkdir()
-    os.chdir(folder / "job")
     MAY_EXIT.set(True)
     try:
-        for point in assignment.marker.faults(assignment.steps_from(sent, folder / "job")):
+        for point in _points(load_assignment(exercise), sent, folder / "job"):
             pipe.send(point)
-    except (SimulatorError, Mistake) as error:
-        pipe.send((UNCLEAR if isinstance(error, Unclear) else EXAMPLE, Fault(str(error))))
     except Exception as error:  # Such as a file that cannot be read. It need not be the student's fault.
-        pipe.send((UNCLEAR, Fault(f"The marking failed with {type(error).__name__}: {error}")))
+        pipe.send((UNCLEAR, Fault("The marking failed.", f"The marking failed with {error!r}.")))
     pipe.send(FINISHED)
+
+
+def _points(assignment: Assignment, sent: Sequence[Sent], folder: Path) -> Iterable[tuple[str, Fault | None]]:
+    folder.mkdir()
+    os.chdir(folder)
+    try:
+        steps = assignment.steps_from(sent, folder)
+    except (SimulatorError, Mistake) as error:
+        return [(UNCLEAR if isinstance(error, Unclear) else EXAMPLE, Fault(str(error)))]
+    return assignment.marker.faults(steps)

@@ -72,10 +72,9 @@ def lines_of(reference: Reference) -> str:
 
 
 def _described(wrong: Sequence[Difference]) -> str:
-    key, got, expected = wrong[0]
+    key = wrong[0].key
     for twin in (one.key for one in wrong[1:] if str(one.key) == str(key)):  # As 3 and "3" look alike.
         return f"a key is {brief(key)}, but should be {brief(twin)}."
-    sentence = f"{describe(wrong[0], width=WIDTH)}."
-    if not expected:
-        return sentence.replace(", but should give nothing.", ", but should not be among the results.")
-    return sentence if got else sentence.replace("” gives nothing, ", "” is missing from the results, ")
+    return f"{describe(wrong[0], width=WIDTH)}.".replace(
+        "” gives nothing, ", "” is missing from the results, "
+    )
