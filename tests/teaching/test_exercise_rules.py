@@ -233,3 +233,24 @@ def test_a_reducer_may_need_input_unless_the_exercise_asks_for_several(reducers,
 def test_a_list_that_is_sorted_only_by_luck_is_not_safe():
     exercise = Exercise(Job(sales, of(sorted)), "a 9\na 5\na 3\n")
     assert "values may come in another order" in exercise.check(Job(sales, of(list))).message
+
+
+def test_a_job_may_need_one_reducer_if_the_reference_has_one_key():
+    class Commonest:
+        best = 0, ""
+
+        def reduce(self, word, counts):
+            self.best = max(self.best, (sum(counts), word))
+
+        def cleanup(self):
+            yield self.best[::-1]
+
+    assert Exercise(all_words(lambda found: Counter(found).most_common(1)), SEA).check(Job(words, Commonest))
+
+
+def test_each_step_of_a_chain_must_be_safe():
+    counts = Job(lambda _, line: [(int(line.split()[1]), 1)], total, total)
+    exercise = Exercise([Job(words, total, total), counts], FABLE)
+    assert (
+        "on a cluster" in exercise.check([Job(words, total, total), counts.replace(combiner=count)]).message
+    )

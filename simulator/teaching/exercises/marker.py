@@ -8,6 +8,7 @@ from itertools import islice, repeat, zip_longest
 from typing import NamedTuple
 
 from ...chain import Step
+from ...counters import REDUCE_INPUT_GROUPS
 from ...errors import FunctionError, SimulatorError
 from ...job import Job, variables_of
 from ...trials.hidden_inputs import Given
@@ -215,12 +216,13 @@ def _most_made(steps: Steps) -> int:
 def _findings(steps: Steps, given: Given) -> list[Finding]:
     """One reducer hides a faulty partitioner, so a job that asks for one is checked with three."""
     configs = [config.replace(reducers=3) if config.reducers == 1 else config for _, config in steps]
-    verdict = check_job(steps[0].job, given.reference.files, config=configs[0], thorough=False)
+    verdict = check_job([job for job, _ in steps], given.reference.files, config=configs, thorough=False)
     if verdict.cut_short:
         raise KeyboardInterrupt
-    # It is not the job's fault if a few lines have too few keys for reducers that it did not ask for.
-    idle = [one for one in verdict.findings if Cause.FAILS_ON_NO_INPUT in one.causes]
-    return [one for one in verdict.findings if not (one in idle and steps[one.step].config.reducers == 1)]
+    # A few lines may leave our extra reducers idle. And a reference with one key uses one reducer itself.
+    has_one_key = given.reference.run.counters.get(REDUCE_INPUT_GROUPS) == 1
+    ours = {Cause.FAILS_ON_NO_INPUT, *[Cause.NEEDS_ONE_REDUCER] * has_one_key}
+    return [f for f in verdict.findings if steps[f.step].config.reducers != 1 or f.causes[0] not in ours]
 
 
 def _is_a_tie(finding: Finding, reference: Reference) -> bool:
