@@ -81,7 +81,11 @@ class SimulatedRunner(Launcher):
             )
 
     def _input_files(self) -> Iterator[InputFile]:
+        if "-" in self._input_paths:
+            log.info("Reading standard input.")
         for path in (Path(name) for given in self._get_input_paths() for name in sorted(self.fs.ls(given))):
+            if path.name.startswith(("_", ".")) and str(path) not in self._input_paths:
+                continue  # Hadoop skips _SUCCESS, .DS_Store and their like.
             DEFAULT_LIMITS.enforce("input_bytes", path.stat().st_size, "Bytes of input", "Use a part of it.")
             data = b"".join(self.fs._cat_file(str(path)))
             if not data.isascii():  # mrjob takes a line that is not UTF-8 for Latin-1.

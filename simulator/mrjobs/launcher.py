@@ -41,7 +41,7 @@ class Launcher(InlineMRJobRunner):  # type: ignore[misc]
             )
         for name in "setup", "hadoop_input_format", "hadoop_output_format":
             if settings.get(name):
-                _refuse(f"{name.upper()} ({settings[name]})")
+                _refuse("--setup" if name == "setup" else name.upper())
         del settings["partitioner"]  # It would warn that it ignores this.
         with replacing(
             logging.getLogger("mrjob.conf"), disabled=True

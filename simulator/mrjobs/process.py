@@ -84,8 +84,8 @@ def protocols_of(job: MRJob, stage: str | None) -> tuple[Any, Any]:
     if stage is None:
         return BytesValueProtocol().read, BytesValueProtocol().write
     read, write = job.pick_protocols(job.options.step_num, stage)
-    for protocol in read.__self__, write.__self__:
-        if protocol.__module__ == "mrjob.protocol" and hasattr(protocol, "_dumps"):
+    for protocol in (getattr(method, "__self__", None) for method in (read, write)):
+        if protocol and protocol.__module__ == "mrjob.protocol" and hasattr(protocol, "_dumps"):
             protocol._dumps, protocol._loads = _remembering(protocol.__class__)
     return read, write
 

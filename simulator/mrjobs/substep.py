@@ -99,7 +99,10 @@ class Substep(CommandRunner):
                 try:
                     lines.append(b"" + write(key, value))
                 except Exception as error:
-                    raise self._unfit(f"yielded {brief(key)}, {brief(value)}", write, error) from None
+                    pair = f"{brief(key)}, {brief(value)}"
+                    raise self._failure(
+                        f"yielded {pair}, which its protocol cannot write: {error}."
+                    ) from None
                 if len(lines) >= LARGEST_BATCH or self._full:
                     yield self._take_batches(write), False
             self._begin(*self._reading)
@@ -145,7 +148,7 @@ class Substep(CommandRunner):
                     yield from map(read, row.encode().split(b"\n"))
                 except Exception as error:
                     self._method, self._at = type(self), self._reading
-                    raise self._unfit("got a line", read, error) from None
+                    raise self._failure(f"got a line that its protocol cannot read: {error}.") from None
 
     def _begin(self, chunk: Chunk, call: int) -> None:
         """What is emitted from now on belongs to this call."""
@@ -164,7 +167,7 @@ class Substep(CommandRunner):
         if not self._given and self.stage != "mapper":  # Hadoop ignores a reducer that had no input.
             return []
         for batch in (batch for batch in batches if batch.keys):
-            self._as_output(batch, write.__self__) if self._is_output else self._as_records(batch)
+            self._as_output(batch, write) if self._is_output else self._as_records(batch)
         return batches
 
     def _as_records(self, batch: Batch) -> None:
@@ -175,10 +178,10 @@ class Substep(CommandRunner):
             batch.starts = [before[start] for start in batch.starts]
         batch.sizes = self._batch(batch.keys, batch.values).sizes
 
-    def _as_output(self, batch: Batch, protocol: Any) -> None:
+    def _as_output(self, batch: Batch, write: Any) -> None:
         def pair(line: bytes) -> Pair:
             try:
-                key, value = protocol.read(line) if self.gives_values else (None, line)
+                key, value = write.__self__.read(line) if self.gives_values else (None, line)
             except Exception:  # A protocol that is only for output need not be able to read.
                 return None, line.decode(errors="replace")
             return key, value
@@ -213,11 +216,6 @@ class Substep(CommandRunner):
 
     def _failure(self, problem: str) -> FunctionError:
         return function_error(self.role, self._method, problem, self._where)
-
-    def _unfit(self, what: str, method: Any, error: Exception) -> FunctionError:
-        return self._failure(
-            f"{what}, which {type(method.__self__).__name__} cannot {method.__name__}: {error}."
-        )
 
     def _mistake(self, error: BaseException) -> FunctionError:
         if not users_frames(error.__traceback__):  # It happened where mrjob calls it, or unpacks a pair.

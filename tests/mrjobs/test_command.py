@@ -104,6 +104,11 @@ def test_folders_patterns_gzip_latin_1_and_the_name_of_each_file(ours, theirs):
         assert lines(ours(path, "books", "*.gz")) == lines(theirs(path, "books", "*.gz"))
 
 
+def test_one_jobs_output_folder_is_the_next_ones_input(ours):
+    ours(WORD_COUNT, STORY, "--output-dir", "counts")
+    assert ours(SHIPPED / "mr_count_lines_wrong.py", "counts").out == "null\t12\n"
+
+
 def test_standard_input(ours, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"b a b")))
     assert ours(WORD_COUNT, "-q").out == '"a"\t1\n"b"\t2\n'

@@ -110,7 +110,8 @@ def test_a_line_end_in_a_record_makes_two_records_as_on_hadoop():
 
 def test_a_protocol_that_only_writes():
     class Commas:
-        def write(self, key, value):
+        @staticmethod
+        def write(key, value):
             return f"{key},{value}".encode()
 
     assert simulate(but(OUTPUT_PROTOCOL=Commas), "a a\n").output == [(None, "a,2")]
@@ -168,14 +169,17 @@ def test_each_task_has_its_own_variables_and_folder():
     ("members", "message"),
     [
         ({"mapper": lambda self, _, line: print("here")}, r"prints 'here'.*sys\.stderr.*\n.*on line 1"),
-        ({"mapper": lambda self, _, line: [("a", {1})]}, r"yielded 'a', \{1\}, which \w+ cannot write"),
+        (
+            {"mapper": lambda self, _, line: [("a", {1})]},
+            r"yielded 'a', \{1\}, which its protocol cannot write",
+        ),
         ({"mapper": lambda self, _, line: ["abc"]}, r"yield key, value"),
         (
             {"mapper_init": lambda self: Path(STORY.name).read_text()},
             r"story\.txt.*\n.*at the start of map task 0.*\n.*FILES",
         ),
         ({"reducer": lambda self, word, ones: len(ones)}, r"reducer .* TypeError.*\n.*on the key '\"ate\"'"),
-        ({"INPUT_PROTOCOL": JSONProtocol}, r"got a line, which \w+ cannot read.*\n.*'the cat"),
+        ({"INPUT_PROTOCOL": JSONProtocol}, r"got a line that its protocol cannot read.*\n.*'the cat"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_this_python_as_it_was(members, message, monkeypatch):
