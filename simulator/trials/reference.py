@@ -69,9 +69,10 @@ class Reference:
         return replace(self, files=files)
 
     def in_small_spills(self, steps: Sequence[Step]) -> list[Step]:
-        """With no combiner. Each key's values then reach the reducer in another order than usual."""
+        """With no combiner. Merging two at a time mixes up the order of each key's values."""
         size = max(NO_ROOM, self.run.counters.get(MAP_OUTPUT_BYTES, 0) // 5)
-        return [Step(job, config.replace(buffer_bytes=size)) for job, config in without_combiners(steps)]
+        mixing = {"buffer_bytes": size, "sort_factor": 2}
+        return [Step(job, config.replace(**mixing)) for job, config in without_combiners(steps)]
 
     def differences(self, run: Run, by_place: bool = False) -> list[Difference]:
         """Empty if the run's results are right. Otherwise the first one is sure to be wrong.

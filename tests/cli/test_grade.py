@@ -136,6 +136,22 @@ def test_a_students_job_is_the_references_commands_on_their_files():
     assert {path: path.stat().st_mtime_ns for path in Path("class").rglob("*")} == before
 
 
+def test_a_student_may_hand_in_an_mrjob_class():
+    code = """
+from mrjob.job import MRJob
+class Counts(MRJob):
+    def mapper(self, _, line):
+        return [(word, 1) for word in line.split()]
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+if __name__ == "__main__":
+    Counts.run()
+"""
+    write({"ann/counts.py": code, "bo/counts.py": code.replace("sum(", "max(")}, "class")
+    assert grade()[0] == 0
+    assert marks() == {"ann": "3", "bo": "0"}
+
+
 @pytest.mark.slow
 def test_a_mishap_costs_only_that_student():
     mishaps = {
