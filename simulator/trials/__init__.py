@@ -5,4 +5,5 @@
   `combiner`.
 - What a trial is made of, and how it is run: `sample`, `trial` and `tester`.
 - How a fault is found, made small and explained: `search`, `shrinking` and `causes`.
+- What an exercise compares a student's job with: `reference` and `hidden_inputs`.
 """

@@ -84,6 +84,7 @@ class Reference:
     def _differences(self, run: Run, by_place: bool) -> list[Difference]:
         def read(pairs: list[Pair]) -> list[Pair]:
             pairs = _as_printed(pairs) if run.job.is_streaming or self.run.job.is_streaming else pairs
+            pairs = [(float(f"{key:.12g}") if isinstance(key, float) else key, value) for key, value in pairs]
             return list(enumerate(pairs, 1)) if by_place else pairs
 
         def by_key(outputs: Iterable[list[Pair]]) -> Iterator[Results]:
@@ -101,9 +102,8 @@ class Reference:
 
     def _is_rounding(self, difference: Difference, nudged: list[Results]) -> bool:
         got, expected = _form(difference.got), _form(difference.expected)
-        allowed = [
-            [min(CANCELLED * self._largest, KEPT * abs(n)) if abs(n) < 1e308 else 0 for n in expected.numbers]
-        ]
+        sizes = (abs(number) if abs(number) < 1e308 else 0 for number in expected.numbers)
+        allowed = [[min(CANCELLED * self._largest, KEPT * size) for size in sizes]]
         for results in nudged:
             if (moved := _form(results[form(difference.key, False)])).shape == expected.shape:
                 allowed.append([1.001 * gap if gap <= LAST_DECIMAL else 0 for gap in gaps(moved, expected)])
@@ -236,7 +236,6 @@ def _as_printed(pairs: list[Pair]) -> list[Pair]:
 
     printed: list[Pair] = []
     for pair in pairs:
-        key, *fields = (field.strip() for field in as_text(pair).strip().split("\t"))
-        values = tuple(map(read, fields))
-        printed.append((key, values[0] if len(values) == 1 else values or ""))
+        key, *values = (read(field.strip()) for field in as_text(pair).strip().split("\t"))
+        printed.append((key, values[0] if len(values) == 1 else tuple(values) or ""))
     return printed

@@ -4,6 +4,8 @@ import math
 import statistics
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from operator import add
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -253,4 +255,15 @@ def test_each_step_of_a_chain_must_be_safe():
     exercise = Exercise([Job(words, total, total), counts], FABLE)
     assert (
         "on a cluster" in exercise.check([Job(words, total, total), counts.replace(combiner=count)]).message
+    )
+
+
+def test_a_float_may_round_in_a_key_too():
+    def by_total(summed):
+        return Job(prices, lambda item, values: [(summed(values), item)])
+
+    exercise = Exercise(by_total(math.fsum), "a 0.1\na 0.2\na 0.3\n")
+    assert exercise.check(by_total(lambda values: reduce(add, sorted(values))))
+    assert exercise.check(
+        Job(prices, Command("""awk '{ s += $2 } END { if (NR) printf "%.2f\\ta\\n", s }'"""))
     )

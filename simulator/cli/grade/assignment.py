@@ -25,6 +25,9 @@ from ...usercode.signatures import METHODS
 from ...usercode.time_limit import OutOfTime, each_run_within, limited
 from .submissions import Sent, files_in, unzipped
 
+IMPORT_SECONDS = 10
+"""On a busy computer, a library such as mrjob or pandas takes seconds to load."""
+
 
 class Unclear(SimulatorError):
     """It is not clear which of a student's files to mark, so the mark is left empty."""
@@ -65,7 +68,7 @@ class Assignment:
         programs = [name for name in files if name.endswith(".py")]
         if len(programs) != 1:
             raise (Unclear if programs else SimulatorError)(f"There must be exactly one .py file. {has}")
-        with each_run_within(self.marker.seconds), limited():
+        with each_run_within(self.marker.seconds + IMPORT_SECONDS), limited():
             variables = _variables_of(folder / programs[0], "submission")
         return self.exercise.steps_of(_job_among(variables, programs[0]))
 
