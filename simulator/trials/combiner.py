@@ -7,6 +7,7 @@ such as one line for each customer. The most ordinary trials come first, since t
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle, islice
 from random import Random
 
 from ..config import Config
@@ -31,11 +32,10 @@ def unequal_parts(tester: Tester) -> Iterator[Trial]:
 def combined_twice(tester: Tester) -> Iterator[Trial]:
     """After three spills the merge combines again, and the combiner is given its own output."""
     sample, (one, other) = tester.sample, _two_lines(tester.sample.families[0])
-    three_spills = sample.buffer_for(2 * len(sample.records[one]))
-    yield Trial.of([one, one, other, one, other, other, one], buffer_bytes=three_spills)
-    if tester.thorough:
-        lines = sample.repeated(sample.families[0][:6], 6 * len(sample.records[one]))
-        yield Trial.of(lines, buffer_bytes=three_spills)
+    inputs = [[one, one, other, one, other, other, one], list(islice(cycle(sample.families[0]), 7))]
+    for lines in inputs[: tester.effort(1, 2, 2)]:
+        records = sum(len(sample.records[line]) for line in lines)
+        yield Trial.of(lines, buffer_bytes=sample.buffer_for(2 * records / 7))
 
 
 def each_key_alone(tester: Tester) -> Iterator[Trial]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ..config import Config
 from ..errors import SimulatorError
+from ..usercode.commands import remembering_starts
 from .combiner import MOST_TELLING
 from .sample import SampleLine, Text
 from .tester import Tester
@@ -19,7 +20,7 @@ T = TypeVar("T")
 
 MOST_RECORDS, RECORDS_PER_TRIAL = 300_000, 100
 """What shrinking may cost. Besides its own records, each trial counts as this many."""
-TRIALS_OF_SCRIPTS, TRIALS_PER_HALVING = 8, 3
+MOST_PROCESSES, PROCESSES_PER_HALVING = 36, 12
 """The same for scripts. A long input gets more, for each time that it must be halved."""
 STRETCHES = 16
 FEW_LINES = 12
@@ -57,9 +58,9 @@ class _Shrinker:
     def __init__(self, tester: Tester, failure: Failure, deadline: float) -> None:
         self._tester, self.failure, self._sample, self._deadline = tester, failure, tester.sample, deadline
         halvings = max(0, failure.trial.lines.bit_length() - 4)
-        self._left = MOST_RECORDS + TRIALS_PER_HALVING * self._records(failure.trial)
+        self._left = MOST_RECORDS + 3 * self._records(failure.trial)  # Halving goes through it all twice.
         if tester.job.is_streaming:
-            self._left = TRIALS_OF_SCRIPTS + halvings * TRIALS_PER_HALVING
+            self._left = MOST_PROCESSES + halvings * PROCESSES_PER_HALVING
 
     @property
     def trial(self) -> Trial:
@@ -68,7 +69,7 @@ class _Shrinker:
     def try_smaller(self, trials: Iterable[Trial | Failure]) -> None:
         """A fault that most lines show needs no search through a long input."""
         smaller = (one for one in trials if isinstance(one, Trial) and _size(one) < _size(self.trial) / 2)
-        if self._tester.job.is_streaming or self.trial.lines > 100:
+        if self.trial.lines > 2 * FEW_LINES:
             any(map(self._keep, smaller))
 
     def take_whole_apart(self) -> None:
@@ -162,9 +163,10 @@ class _Shrinker:
             return False
         if self._left <= 0 or perf_counter() > self._deadline:
             raise _Enough
-        cost = 1 if self._tester.job.is_streaming else RECORDS_PER_TRIAL + self._records(trial)
-        self._left -= 0 if self._tester.has_tried(trial) else cost
-        failure = self._tester.failure(trial)
+        cost = 0 if self._tester.has_tried(trial) else RECORDS_PER_TRIAL + self._records(trial)
+        with remembering_starts() as memory:
+            started, failure = memory.starts, self._tester.failure(trial)
+        self._left -= memory.starts - started if self._tester.job.is_streaming else cost
         if failure is None or failure.kind != self.failure.kind:
             return False
         self.failure = failure
