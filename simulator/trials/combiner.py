@@ -25,17 +25,20 @@ MIXTURES = 30
 
 def unequal_parts(tester: Tester) -> Iterator[Trial]:
     """A mean of means is right only if the parts are equally large. Every key meets itself in a merge."""
-    firsts, seconds = zip(*map(_two_lines, tester.sample.families))
-    yield Trial.of([*tester.sample.records, *dict.fromkeys(firsts)], dict.fromkeys(seconds))
+    sample = tester.sample
+    firsts, seconds = map(dict.fromkeys, zip(*map(_two_lines, sample.families)))
+    # A quick check of scripts saves processes by making this its lopsided trial too.
+    many = sample.repeated(sample.families[0][:1], THOUSANDS) if _is_frugal(tester) else []
+    yield Trial.of([*sample.records, *firsts, *many], seconds)
 
 
 def combined_twice(tester: Tester) -> Iterator[Trial]:
     """After three spills the merge combines again, and the combiner is given its own output."""
     sample, (one, other) = tester.sample, _two_lines(tester.sample.families[0])
-    inputs = [[one, one, other, one, other, other, one], list(islice(cycle(sample.families[0]), 7))]
+    inputs = [[one, one, other, one, other], list(islice(cycle(sample.families[0]), 7))]
     for lines in inputs[: tester.effort(1, 2, 2)]:
         records = sum(len(sample.records[line]) for line in lines)
-        yield Trial.of(lines, buffer_bytes=sample.buffer_for(2 * records / 7))
+        yield Trial.of(lines, buffer_bytes=sample.buffer_for(2 * records / len(lines)))
 
 
 def each_key_alone(tester: Tester) -> Iterator[Trial]:
@@ -60,9 +63,9 @@ def lopsided_parts(tester: Tester) -> Iterator[Trial]:
     """Thresholds, caps and quantiles go wrong only when one part far outweighs the other."""
     sample = tester.sample
     one, other = _two_lines(sample.families[0])
-    for records in (30, 300, THOUSANDS)[-tester.effort(1, 1, 3) :]:
-        yield Trial.of(sample.repeated([one], records), [other])
-        if tester.thorough:
+    for records in [THOUSANDS] if tester.job.is_streaming else [30, 300, THOUSANDS]:
+        if not _is_frugal(tester):
+            yield Trial.of(sample.repeated([one], records), [other])
             yield Trial.of(sample.repeated([other], records), [one])
 
 
@@ -141,6 +144,10 @@ def more_for_functions(tester: Tester) -> Iterator[Trial]:
 
 
 TRIALS: list[Kind] = [own("combiner"), *MOST_TELLING, more_for_functions]
+
+
+def _is_frugal(tester: Tester) -> bool:
+    return tester.job.is_streaming and not tester.thorough
 
 
 def _two_lines(family: list[SampleLine]) -> tuple[SampleLine, SampleLine]:
