@@ -15,11 +15,10 @@ from ..counters import MAP_OUTPUT_BYTES, MATERIALIZED_BYTES
 from ..records.copies import hashable
 from ..run import Run
 from .forms import form
-from .sample import MANY_RECORDS, Sample, SampleLine
+from .sample import MANY_RECORDS, THOUSANDS, Sample, SampleLine
 from .tester import Kind, Tester, own
 from .trial import NEVER, NO_ROOM, Trial
 
-THOUSANDS = 4096
 MIXTURES = 30
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from ..job import Job, Pair, pass_through
 from .answers import differences
 from .replay import reduced
-from .sample import FEW_RECORDS, MANY_RECORDS
+from .sample import FEW_RECORDS, THOUSANDS
 from .splits import notices_cuts
 from .tester import Kind, Tester, own
 from .trial import Failure, Trial
@@ -15,7 +15,7 @@ from .trial import Failure, Trial
 
 def other_numbers_of_reducers(tester: Tester) -> Iterator[Trial]:
     """Keys that happen to share a reducer in this input may not in another."""
-    files = tester.sample.start(MANY_RECORDS)
+    files = tester.sample.start(THOUSANDS)
     for reducers in _numbers(tester):
         yield from _unless_short_of_keys(tester, tester.trial("reducers", files, reducers=reducers))
 
@@ -23,7 +23,7 @@ def other_numbers_of_reducers(tester: Tester) -> Iterator[Trial]:
 def several_reducers_on_a_cut_file(tester: Tester) -> Iterator[Trial]:
     """A mapper that picks some records, as for a top N, emits more keys once its file is cut."""
     files = tester.sample.start(FEW_RECORDS)
-    if tester.may_cut and notices_cuts(tester, tester.sample.start(MANY_RECORDS)):
+    if tester.may_cut and notices_cuts(tester, files):
         numbers = cycle([*{tester.config.reducers} - {1}, *_numbers(tester)])
         for pieces, reducers in zip((2, 3, 5, 9, 2, 3)[: tester.effort(2, 2, 6)], numbers):
             trial = tester.trial("reducers", files, pieces, reducers=reducers)
@@ -60,7 +60,7 @@ def forgotten_last_key(tester: Tester) -> Failure | None:
     sample, job = tester.sample, tester.plain
     for family in sample.families[:1]:
         # A reducer that filters may want all of a key's lines.
-        for files in (tuple(family[:1]),), sample.in_order(family), sample.start(MANY_RECORDS):
+        for files in (tuple(family[:1]),), sample.in_order(family), sample.start(THOUSANDS):
             trial, known = tester.trial("reducers", files), sample.with_known_mapper(job, files)
             records = trial.outcome(known.replace(reducer=pass_through, grouping=None))
             if not (isinstance(records, list) and records):

@@ -26,8 +26,8 @@ from .replay import LIMITS, mapping, run
 
 T = TypeVar("T")
 
-FEW_RECORDS, MANY_RECORDS = 300, 65_536
-"""The two sizes of input that trials take from the start of the files."""
+FEW_RECORDS, THOUSANDS, MANY_RECORDS = 300, 4096, 65_536
+"""The sizes of input that trials take from the start of the files."""
 BLOCK_BYTES, MOST_BLOCKS = 10_000, 100
 MOST_LINES, MOST_LINES_FOR_SCRIPTS = 150, 4
 """How many lines are given to the mapper one by one. For a script, each starts a process."""

@@ -8,9 +8,10 @@ from itertools import chain
 from ..config import Config
 from ..engine.splits import cut_splits, read_lines
 from ..files.inputs import load
+from ..files.lines import LINE_END
 from ..records.copies import hashable
 from ..run import Run
-from .replay import LIMITS, attempt, mapping
+from .replay import LIMITS, attempt, mapping, outcome_of
 from .sample import FEW_RECORDS, MANY_RECORDS, Text, as_inputs
 from .tester import Kind, Tester, own
 from .trial import Trial
@@ -87,14 +88,17 @@ def notices_cuts(tester: Tester, files: tuple[Text, ...]) -> bool:
 
 
 def _each_line_first(tester: Tester, files: tuple[Text, ...]) -> Iterator[Trial]:
-    """Cuts among which every line that can starts a split. No split is empty, as in a large file."""
+    """Cuts among which each line starts a split, as far as one size for all splits allows."""
     inputs, started = load(as_inputs(files)), set[tuple[str, int]]()
-    smallest = max(len(line.file.data) for line in chain(*files))  # A header is never cut.
-    ends = {offset for file in inputs for offset, byte in enumerate(file.data[:5000]) if byte == ord("\n")}
-    for size in sorted(end for end in ends if end >= max(1, smallest)):
+    job, config = mapping(tester.job)
+    # In a large file every split has lines, so a mapper that needs some is given some here too.
+    needs_lines = outcome_of(attempt(job, [replace(inputs[0], data=b"")], config)) != []
+    header_bytes, lines = max(len(line.file.data) for line in chain(*files)), sum(map(len, files))
+    line_ends = {end.start() for file in inputs for end in LINE_END.finditer(file.data)}
+    for size in sorted(end for end in line_ends if end >= max(1, header_bytes)):
         splits = cut_splits(inputs, Config(split_bytes=size), LIMITS.get())
         firsts = [next(read_lines(split, LIMITS.get()), None) for split in splits]
-        starts = {(lines.file.name, lines.offsets[0]) for lines in firsts if lines}
-        if all(firsts) and starts - started:
+        starts = {(first.file.name, first.offsets[0]) for first in firsts if first}
+        if starts - started and (all(firsts) or (not needs_lines and len(splits) <= 2 * lines)):
             started |= starts
             yield tester.trial("splits", files, split_bytes=size)

@@ -8,7 +8,7 @@ from random import Random
 from ..errors import FunctionError, LimitExceeded
 from ..job import Pair
 from .judge import weigh
-from .replay import reduced
+from .replay import map_output, pairs, reduced
 from .rounding import Side
 from .sample import FEW_RECORDS, MANY_RECORDS, Text
 from .tester import Kind, Tester, own
@@ -52,8 +52,7 @@ def _in_other_orders(tester: Tester, files: tuple[Text, ...]) -> Failure | None:
     trial, job = tester.trial("value order", files), tester.plain
     with suppress(FunctionError, LimitExceeded):
         mapped = trial.passed_through(tester.sample.with_known_mapper(job, files))
-        records = [*chain(*trial.mapped(mapped.job))]
-        usual = reduced(job, mapped.output)
+        records, usual = pairs(mapped, chain(*map_output(mapped))), reduced(job, mapped.output)
         orders = tester.effort(3, 4, 6 if len(records) < 2 * FEW_RECORDS else 3)
         for order in islice(other_orders(records), orders):
             other = reduced(job, order)

@@ -34,15 +34,15 @@ class Cause(Enum):
     )
     CARRIES_STATE = (
         "The mapper carries state from line to line",
-        "What it emits for a line depends on the lines before it. Hadoop cuts a large file into splits, and "
-        "each split's mapper starts afresh.",
+        "What the mapper emits for a line depends on the lines before it. Hadoop cuts a large file into "
+        "splits, and each split's mapper starts afresh.",
         "Make each line stand alone: put a line number or whatever else it needs into the input. Leave work "
         "that spans lines to the reducer.",
     )
     SPLITS_DO_NOT_MERGE = (
         "The mapper's results for parts of a file do not merge",
-        "It emits a summary of the lines that it has read. Hadoop cuts a large file into splits, and the "
-        "summaries of those give another answer than one of the whole.",
+        "The mapper emits a summary of the lines that it has read. Hadoop cuts a large file into splits, and "
+        "the summaries of those give another answer than one of the whole.",
         "Emit all that the answer needs, such as (sum, count) for a mean. Leave thresholds, rankings and "
         "other last steps to the reducer, and have it merge several summaries.",
     )
@@ -65,14 +65,14 @@ class Cause(Enum):
     )
     ONE_SIDE_FIRST = (
         "The reducer needs one kind of value to come before the other",
-        "It joins two values if they come in one order, and not in the other. Hadoop promises no order among "
-        "a key's values, whichever file they come from.",
+        "The reducer joins two values if they come in one order, and not in the other. Hadoop promises no "
+        "order among a key's values, whichever file they come from.",
         "Collect both kinds before you join them. Or put a tag for the kind into the key, so that Hadoop "
         "sorts by it.",
     )
     NO_TAB = (
         "The mapper prints no tab",
-        "So the whole line is the key, and lines that start alike may reach different reducers.",
+        "With no tab the whole line is the key, and lines that start alike may reach different reducers.",
         'Print a tab between the key and the value: print(key, value, sep="\\t").',
     )
     NO_PARTITIONER = (
@@ -83,13 +83,13 @@ class Cause(Enum):
     )
     PARTITIONER_SPLITS_KEY = (
         "The partitioner splits a key",
-        "It sends records that belong together to different reducers. The answer is right when they stay "
-        "together.",
+        "The partitioner sends records that belong together to different reducers. The answer is right when "
+        "they stay together.",
         "Choose the reducer only by what the reducer groups by, and never by the value.",
     )
     PARTITIONER_FAILS = (
         "The partitioner fails",
-        "Hadoop calls it only when there are several reducers.",
+        "Hadoop calls the partitioner only when there are several reducers.",
         "Fix the error, or leave the partitioner out.",
     )
     FAILS_ON_NO_INPUT = (
@@ -99,8 +99,8 @@ class Cause(Enum):
     )
     NEEDS_ONE_REDUCER = (
         "The reducer looks across keys",
-        "What it emits depends on which keys it is given together, as a total, a top N or a header line "
-        "does. Each of several reducers sees only some of the keys.",
+        "What the reducer emits depends on which keys it is given together, as a total, a top N or a header "
+        "line does. Each of several reducers sees only some of the keys.",
         "If that is meant, ask for one reducer, or merge the results in a second job. If not, look for a "
         "variable that is not reset for each key, or a key that the reducer changes.",
     )
@@ -117,7 +117,7 @@ class Cause(Enum):
     )
     FAILS = (
         "The combiner fails on the mapper's output",
-        "It may be given any part of a key's values, even a single one.",
+        "A combiner may be given any part of a key's values, even a single one.",
         "Fix the error, or leave that step to the reducer.",
     )
     NEEDS_COMBINER = (
@@ -174,8 +174,15 @@ class Cause(Enum):
     )
     RAW_VALUES = (
         "The reducer assumes raw values",
-        "It goes by how many values it gets, but a combined value may stand for many.",
+        "The reducer goes by how many values it gets, but a combined value may stand for many.",
         "Carry a count in each value, and add those counts up in place of counting the values.",
+    )
+    LOOKS_ACROSS_KEYS = (
+        "The combiner's result for a key depends on the other keys",
+        "A key gets one result when it is alone, and another among other keys. Any key may come first in a "
+        "spill.",
+        "Start every key in the same way, the first one too. Look for a variable that is not reset for each "
+        "key, or that starts at 0 for the first.",
     )
     DROPS_DETAIL = (
         "The combiner drops detail too early",

@@ -192,6 +192,16 @@ class _Case:
 
         return not self.ignores_size and self.is_fixed_by(padded) and self.is_right(padded, self.probe)
 
+    def is_fixed_by_other_company(self) -> bool:
+        """A key's result alone is not its result among the other keys, and one of the two is right."""
+
+        def each_alone(records: Records) -> Records:
+            return [pair for group in _by_key(records) for pair in self.combine(group)]
+
+        together = sorted(self.records, key=lambda record: repr(record[0]))
+        differs = not agree(each_alone(together), self.combine(together))
+        return differs and (self.is_fixed_by(each_alone) or self.is_right(self.combine, [together]))
+
     def rounds(self) -> bool:
         """Each value by itself comes back rounded, and all to the same number of digits."""
         records = self.records[:2] + self.varied
@@ -247,6 +257,7 @@ EXPERIMENTS: dict[str, Callable[[_Case], bool]] = {
     "VALUE_ORDER": _Case.reducer_minds_order,
     "DROPS_RECORDS": _Case.is_fixed_by_passing_dropped_keys_on,
     "RAW_VALUES": _Case.is_fixed_by_restoring_the_count,
+    "LOOKS_ACROSS_KEYS": _Case.is_fixed_by_other_company,
     "DROPS_DETAIL": lambda case: case.rounds() or case.caps(),
     "UNLIKE_REDUCER": _Case.is_fixed_by_the_reducer,
     "REPEATS_STEP": _Case.changes_a_value_on_every_pass,

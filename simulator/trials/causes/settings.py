@@ -13,6 +13,7 @@ from ...job import Job
 from ...usercode.commands import Command
 from .. import combiner, reducers, value_order
 from ..replay import Outcome, reduced
+from ..sample import FEW_RECORDS
 from ..tester import Tester
 from ..trial import Failure
 
@@ -53,7 +54,7 @@ def settings_that_mend(tester: Tester, failure: Failure, causes: Sequence[str]) 
     """With them the job passes a quick check, and gives the answer that it gives after a shell's `sort`."""
     if not isinstance(tester.job.mapper, Command):
         return None
-    trial = tester.trial("value order", tester.sample.start(300))
+    trial = tester.trial("value order", tester.sample.start(FEW_RECORDS))
     records = sorted(chain(*trial.mapped(tester.job)))
     for settings in _candidates(tester, failure, causes, [f"{key}\t{value}" for key, value in records]):
         mended = Tester(settings.applied_to(tester.job), tester.files, tester.config, thorough=False)
