@@ -82,7 +82,8 @@ def same_line_in_two_files(tester: Tester) -> Iterator[Trial]:
     one = tester.sample.families[0][0]
     if one.file.name and not one.file.gzipped:
         others = (lines[0].file for lines in tester.sample.given if lines[0].file != one.file)
-        twin = one._replace(file=next(others, replace(one.file, name=f"other-{one.file.name}")))
+        # The name keeps its length, since the sizes of the map outputs decide the order of a merge.
+        twin = one._replace(file=next(others, replace(one.file, name=f"0{one.file.name[1:]}")))
         yield Trial.of([one], [twin], [twin], [one], [one], [twin])
 
 

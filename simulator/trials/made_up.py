@@ -12,7 +12,8 @@ from ..job import Job, Pair
 from ..records.copies import hashable
 from ..usercode.keys import group_of
 from .replay import agree
-from .sample import MOST_LINES, Sample, SampleLine, Text, emitted
+from .sample import Sample, SampleLine, Text
+from .sampling import MOST_LINES, emitted
 from .tester import Tester
 
 TOKEN = re.compile(r"\d+|[^\W\d]+")

@@ -85,14 +85,7 @@ class Search:
         if self._is_all_to_say(run_again(tester.plain, first_lines)):
             return
         self._next_step("Running the job on your whole input")
-        changes: Changes = {}
-        with under(changes=changes):
-            tester.attempt(tester.own("splits").plain, tester.plain)
-        if (
-            changes
-            and "shared state" in self.aspects
-            and (failure := tester.failure(tester.own("shared state")))
-        ):
+        if failure := self._shared_state():
             self._explain(failure)
             if "shared state" not in self.noted:  # The plain run is wrong itself, so it is no standard.
                 return
@@ -101,20 +94,31 @@ class Search:
             self.noted = ()  # Every reducer loses a key, even a single one, so this is never only a note.
             return
         for aspect in filter(TRIALS.__contains__, self.aspects):
-            has_fault = any(fault.aspect not in self.noted for fault in self.faults)
-            if aspect == "reducers" and tester.config.reducers == 1 and has_fault:
-                continue  # It could only add a note, which might be that fault again.
-            tester.order_is_known = "value order" in [*self.noted, *(one.aspect for one in self.faults)]
-            if aspect == "combiner":
-                tester.sample = with_made_up_lines(tester)
-            if failure := tester.first_failure(TRIALS[aspect], partial(self._before_trial, aspect)):
+            if failure := self._first_failure(aspect):
                 if self._is_all_to_say(run_again(tester.job, failure.trial)):
                     return
-                tester.coverage.aspects.discard(aspect)
                 self._explain(failure)
         as_given = None if self.faults else tester.attempt(tester.own(), tester.job)
         if isinstance(as_given, FunctionError):
             raise as_given
+
+    def _shared_state(self) -> Failure | None:
+        """The plain run has to be made anyway, and shows whether any task changes a variable or a file."""
+        tester, changes = self.tester, Changes()
+        with under(changes=changes):
+            tester.plain_run()
+        return (
+            tester.failure(tester.own("shared state")) if changes and "shared state" in self.aspects else None
+        )
+
+    def _first_failure(self, aspect: Aspect) -> Failure | None:
+        tester, found = self.tester, {fault.aspect for fault in self.faults}
+        if aspect == "reducers" and tester.config.reducers == 1 and found - set(self.noted):
+            return None  # It could only add a note, which might be another fault again.
+        if aspect == "combiner":
+            tester.order_is_known = "value order" in {*found, *self.noted}
+            tester.sample = with_made_up_lines(tester)
+        return tester.first_failure(TRIALS[aspect], partial(self._before_trial, aspect))
 
     def _is_all_to_say(self, failure: Failure | None) -> bool:
         """For a failure beside which nothing else can be judged."""
@@ -125,7 +129,7 @@ class Search:
     def _insist_that_it_runs(self) -> None:
         """A job that fails on the user's lines raises its own error, unless an aspect explains that."""
         tester = self.tester
-        error = tester.attempt(tester.own("splits").plain, tester.plain)
+        error = tester.plain_run()
         if isinstance(error, FunctionError) and error.role == "mapper":
             raise error
         if not tester.sample.records or not isinstance(error, FunctionError):
@@ -143,7 +147,7 @@ class Search:
         if fault.aspect in self.noted:
             fault.causes = job_cause(tester, failure, failure) if fault.aspect == "reducers" else ()
             return
-        if fault.aspect == "shared state":
+        if fault.aspect == "shared state":  # Its words need the name, even if the search is stopped here.
             fault.left_behind = tester.left_behind(failure.trial)
         self._show(f"Checking {fault.aspect}: making a failure smaller")
         fault.failure = small = shrink(tester, failure, self._deadline + self.seconds)
@@ -156,6 +160,7 @@ class Search:
             fault.mended_by = settings_that_mend(tester, small, fault.causes)
 
     def _causes(self, found: Failure, small: Failure) -> list[str]:
+        """A failure of any aspect may be due to the hash seeds, which differ from task to task."""
         tester = self.tester
         if tester.failure(small.trial):
             with under(one_seed=True):

@@ -18,7 +18,8 @@ from .judge import side_of, weigh
 from .order import Lists
 from .replay import Outcome, outcome_of, plain_settings, reduced
 from .rounding import Side
-from .sample import Sample, Text, take_sample
+from .sample import Sample, Text
+from .sampling import take_sample
 from .shared_state import LeftBehind, left_behind
 from .trial import MOST_RECORDS, Aspect, Failure, Trial
 
@@ -84,10 +85,13 @@ class Tester:
             config = plain_settings(config).replace(split_bytes=config.split_bytes)
         return Trial((), config, aspect, whole=self.files)
 
+    def plain_run(self) -> Run | FunctionError:
+        return self.attempt(self.own("splits").plain, self.plain)
+
     @cached_property
     def is_right_as_given(self) -> bool:
         """Whether the user's whole input, with their own settings, gives the plain run's answer."""
-        run, plain = self.attempt(self.own(), self.job), self.attempt(self.own("splits").plain, self.plain)
+        run, plain = self.attempt(self.own(), self.job), self.plain_run()
         if run is plain or not (isinstance(run, Run) and isinstance(plain, Run)):
             return run is plain
         judgement = weigh(side_of(run), side_of(plain), run, self.beyond_order)

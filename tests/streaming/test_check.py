@@ -9,11 +9,20 @@ import time
 import psutil
 import pytest
 
+from simulator import Command, Config, Job, check_job
 from simulator.teaching.checker import Cause
 from simulator.usercode import processes
+from simulator.usercode.commands import remembering_starts
+from tests.recorded import FABLE
 from tests.streaming import faulty
 
 WORDS, TOTAL = "-mapper 'python3 words.py'", "'python3 fold.py total'"
+
+
+@pytest.fixture(autouse=True)
+def own_temporary_folder(folder, monkeypatch):
+    """A failed check replaces the last one's files there."""
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
 
 
 @pytest.mark.slow
@@ -24,8 +33,7 @@ WORDS, TOTAL = "-mapper 'python3 words.py'", "'python3 fold.py total'"
         (f"{WORDS} -reducer {TOTAL} -combiner 'python3 fold.py forget_last'", "last key"),
     ],
 )
-def test_a_fault_comes_with_a_command_that_reproduces_it(streaming, folder, monkeypatch, job, cause):
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+def test_a_fault_comes_with_a_command_that_reproduces_it(streaming, folder, job, cause):
     done = streaming(f"--check -input fable.txt {job}")
     assert done.status == 1 and cause in done.out.splitlines()[0]
     again = shlex.split(re.search(r"combiner-lab streaming (.*)", done.out)[1])
@@ -45,8 +53,7 @@ def test_a_lawful_job_passes_and_writes_its_output(streaming):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("inputs", ["-input fable.txt", "-input fable.txt -input other.txt"])
-def test_a_lost_key_field_is_found_even_with_one_file(streaming, folder, monkeypatch, inputs):
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+def test_a_lost_key_field_is_found_even_with_one_file(streaming, folder, inputs):
     (folder / "other.txt").write_text("the end\n")
     by_file = "-D stream.num.map.output.key.fields=2 -mapper 'python3 words_by_file.py'"
     done = streaming(f"--check {by_file} {inputs} -reducer {TOTAL} -combiner {TOTAL}")
@@ -60,15 +67,14 @@ def test_a_lost_key_field_is_found_even_with_one_file(streaming, folder, monkeyp
     [c if c is Cause.HEADER else pytest.param(c, marks=pytest.mark.slow) for c in faulty.CASES],
     ids=str,
 )
-def test_each_kind_of_fault_is_named_and_its_command_shows_it(streaming, folder, monkeypatch, cause):
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+def test_each_kind_of_fault_is_named_and_its_command_shows_it(streaming, folder, cause):
     done = streaming(f"--check {faulty.write(cause)}")
     assert done.status == 1 and done.out.splitlines()[0] == f"Not safe. {cause.headline}."
     again = re.sub(r"-output \S+", "-output out", re.search(r"combiner-lab streaming (.*)", done.out)[1])
     shown = streaming(again)
     shutil.rmtree("out", ignore_errors=True)
     if cause is Cause.HASH_SEED:
-        again += " -cmdenv PYTHONHASHSEED=1"
+        again += " -cmdenv PYTHONHASHSEED=77"
     plain = streaming(re.sub(r"-D \S*(size|reduces)=\d+|--buffer-bytes \d+|-combiner \S+", "", again))
     assert plain.status == 0 and sorted("".join(shown.parts).split("\n")) != sorted(
         "".join(plain.parts).split("\n")
@@ -117,3 +123,63 @@ def test_an_interrupt_gives_the_verdict_so_far_and_ends_the_scripts(folder):
         check.terminate()
         assert check.stdout.read().startswith("No fault found so far") and check.wait() == 130
     assert not psutil.pid_exists(int((folder / "pid").read_text()))
+
+
+SHOPS = "".join(f"{('north', 'south', 'east')[n % 3]}\t{2020 + n % 4}\t{n}\n" for n in range(24))
+BY_SHOP_AND_YEAR = """import itertools, sys
+rows = (line.replace(",", " ").split() for line in sys.stdin)
+for (shop, year), group in itertools.groupby(rows, lambda row: row[:2]):
+    print(shop, year, sum(int(row[2]) for row in group), sep="\\t")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("separator", "reducers", "setting"),
+    [("\t", 1, "stream.num.map.output.key.fields=2"), (",", 3, "stream.map.output.field.separator=,")],
+)
+def test_the_options_that_are_advised_mend_the_job(streaming, folder, separator, reducers, setting):
+    (folder / "shops.txt").write_text(SHOPS.replace("\t", separator))
+    (folder / "add.py").write_text(BY_SHOP_AND_YEAR)
+    job = f"--check -input shops.txt -mapper cat -reducer 'python3 add.py' -numReduceTasks {reducers}"
+    options = re.search("with these options added: (.*)", streaming(job).out)[1]
+    assert setting in options and streaming(f"{options} {job}").status == 0
+
+
+@pytest.mark.slow
+def test_no_setting_is_named_if_none_mends_the_job(streaming):
+    done = streaming(f"--check {faulty.write(Cause.NEEDS_ONE_REDUCER)}")
+    assert done.status == 1 and "-D" not in done.out.split("To fix it:")[1]
+
+
+def test_a_least_split_size_above_the_inputs_forbids_cuts(streaming):
+    done = streaming(f"--check -D mapred.min.split.size=1000000 {faulty.write(Cause.HEADER)}")
+    assert done.status == 0 and "your settings forbid them" in done.out
+
+
+def test_a_faulty_job_still_writes_its_output_and_each_check_reuses_one_folder(streaming, folder):
+    arguments = f"--check {faulty.write(Cause.DOES_NOT_REPEAT)}"
+    assert streaming(arguments).status == 1
+    (cases,) = folder.glob("combiner-check-*")
+    (cases / "stale").touch()
+    done = streaming(f"{arguments} -output out")
+    assert done.status == 1 and done.parts and list(folder.glob("combiner-check-*")) == [cases]
+    assert not (cases / "stale").exists()
+
+
+def test_a_quick_check_of_three_scripts_starts_few_processes(folder):
+    mapper, total = (Command(f"python3 {line}") for line in ("words.py", "fold.py total"))
+    with remembering_starts() as memory:
+        assert check_job(Job(mapper, total, total), FABLE, config=Config(reducers=3), thorough=False)
+    assert memory.starts <= 33
+
+
+@pytest.mark.slow
+def test_any_key_of_a_script_may_come_first_in_a_spill(streaming, folder):
+    lines = [f"town{n % 40:02}\t{5 + n % 23}\n" for n in range(400)]
+    lines[217] = "town17x\t-4\n"
+    (folder / "towns.txt").write_text("".join(lines))
+    warmest = "floor = [0]" + faulty.GROUPS + "    print(key, max([*floor, *map(int, values)]), sep='\\t')\n"
+    (folder / "warmest.py").write_text(f"import itertools, sys\n{warmest}    floor = []\n")
+    done = streaming("--check -input towns.txt -mapper cat -combiner warmest.py -reducer warmest.py")
+    assert done.status == 1 and Cause.LOOKS_ACROSS_KEYS.headline in done.out and "town17x" in done.out

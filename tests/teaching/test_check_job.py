@@ -18,19 +18,11 @@ from simulator.trials.answers import differences
 from tests.recorded import FABLE
 from tests.recorded.jobs import count, largest, sales, total, words
 from tests.teaching import zoo
-from tests.teaching.zoo import HEADED, SALES, TIMED, VISITS, first, gives, text
+from tests.teaching.zoo import HEADED, SALES, TIMED, VISITS, SkipsFirstLine, first, gives, text
 
 TWO = Config(reducers=2)
 CUSTOMERS_AND_ORDERS = ["1,ann\n2,bob\n", "1,tea\n2,jam\n1,bun\n2,ink\n1,pen\n"]
 TIED = "maths\t9 ann\nmaths\t9 bob\nmaths\t4 cy\nart\t7 dee\nart\t2 ed\n"
-
-
-class SkipsFirstLine:
-    is_first = True
-
-    def map(self, offset, line):
-        was_first, self.is_first = self.is_first, False
-        return () if was_first else sales(offset, line)
 
 
 class ReadsTable:

@@ -102,6 +102,14 @@ def bigrams(offset, line):
         yield (parts[at], parts[at + 1]), 1
 
 
+class SkipsFirstLine:
+    is_first = True
+
+    def map(self, offset, line):
+        was_first, self.is_first = self.is_first, False
+        return () if was_first else sales(offset, line)
+
+
 class Tally:
     def __init__(self):
         self.counts = Counter()

@@ -8,6 +8,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from simulator import Config, Job, SimulatorError, simulate, sweep
 from simulator.teaching.examples import FABLE, total, words
 from simulator.views import sweep as module
+from tests.teaching.zoo import HEADED, SkipsFirstLine
 from tests.views.shown import BUGGY
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -130,3 +131,8 @@ def test_what_cannot_be_judged_is_not_called_right():
     assert swept.table["outcome"].tolist() == ["needs its combiner"] * 2
     assert swept.table["wrong_keys"].isna().all() and "without its combiner" in swept.table["why"][1]
     assert "needs its combiner at 2 of 2" in repr(swept) and len(shaded(swept)) == 1
+
+
+def test_an_answer_that_a_cut_changes_is_wrong_though_the_combiner_is_not_the_cause():
+    swept = sweep(Job(SkipsFirstLine, total, total), HEADED, split_bytes=[24, 4096])
+    assert list(swept.table["outcome"]) == ["wrong", "right"]

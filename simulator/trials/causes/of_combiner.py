@@ -224,7 +224,7 @@ class _Case:
         tester = self.tester.for_variant(self.job.replace(combiner=self.job.reducer))
         if tester.failure(self.failure.trial) or not tester.coverage.trials:
             return False
-        return not tester.first_failure(combiner.TRIALS[1:])
+        return not tester.first_failure(combiner.TRIALS)
 
     def changes_a_value_on_every_pass(self) -> bool:
         passes = [self.combine(self.probe[0])]

@@ -19,7 +19,8 @@ from ...usercode.keys import group_of
 from ..order import joins
 from ..reducers import has_idle_reducer
 from ..replay import LIMITS, reduced
-from ..sample import MANY_RECORDS, SampleLine, Text, emitted
+from ..sample import MANY_RECORDS, SampleLine, Text
+from ..sampling import emitted
 from ..tester import Tester
 from ..trial import Failure, Trial
 
@@ -49,8 +50,8 @@ def _of_splits(tester: Tester, found: Failure, small: Failure) -> str | None:
     # If it emits as it reads, what it emits for the first lines does not change when more follow.
     longest = max(found.trial.files or tester.sample.start(MANY_RECORDS), key=len, default=())
     for lines in longest, longest[::-1]:
-        whole = emitted(job, lines, reducers=0)
-        for start in (emitted(job, lines[:length], reducers=0) for length in (1, len(lines) // 2)):
+        whole = emitted(job, lines, is_sorted=False)
+        for start in (emitted(job, lines[:length], is_sorted=False) for length in (1, len(lines) // 2)):
             if whole and hashable(start) != hashable(whole[: len(start)]):
                 return "SPLITS_DO_NOT_MERGE"
     apart = Trial(tuple(lines for _, lines in splits), small.trial.plain.config).in_input_order(job)
