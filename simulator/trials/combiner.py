@@ -103,16 +103,6 @@ def random_mixtures(tester: Tester) -> Iterator[Trial]:
                 break
 
 
-def combined_by_the_reducer(tester: Tester) -> Iterator[Trial]:
-    """Under the old API a reduce task combines too, so a record may be combined three times."""
-    sample, (one, other) = tester.sample, _two_lines(tester.sample.families[0])
-    lines = [one, one, other, one, other, other, one, one]
-    keys = len({hashable(key) for line in (one, other) for key, _ in sample.records[line]})
-    for slack in 8, 16, 32, 64:  # The shuffle combines only map outputs of a middling size.
-        memory = slack * keys * (sample.record_bytes + 4)
-        yield Trial.of(*[lines] * 8, buffer_bytes=sample.buffer_for(2), api="old", reduce_memory_bytes=memory)
-
-
 def many_records(tester: Tester) -> Iterator[Trial]:
     """A limit may be high, and a rare line may go wrong only when it is combined twice."""
     sample = tester.sample
@@ -139,8 +129,8 @@ MOST_TELLING: list[Kind] = [
 def more_for_functions(tester: Tester) -> Iterator[Trial]:
     """For scripts, these would start hundreds of processes."""
     if not tester.job.is_streaming:
-        for kind in random_mixtures, combined_by_the_reducer, many_records:
-            yield from kind(tester)
+        yield from random_mixtures(tester)
+        yield from many_records(tester)
 
 
 TRIALS: list[Kind] = [own("combiner"), *MOST_TELLING, more_for_functions]

@@ -14,25 +14,12 @@ from tests.recorded.jobs import count, mean, readings, total, words
 from tests.teaching import zoo
 
 SCRIPTS = Path(__file__).parents[1] / "streaming" / "scripts"
-MRJOB = """from mrjob.job import MRJob
-class Count(MRJob):
-    def mapper(self, _, line):
-        for word in line.split():
-            yield word, 1
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-    combiner = reducer
-Count.run()
-"""
 COUNT = "-mapper 'python3 words.py' -reducer 'python3 fold.py total'"
 COMMANDS = {
     "Word count": f"{COUNT} -combiner 'python3 fold.py total'",
     "The combiner counts": f"{COUNT} -combiner 'python3 fold.py count'",
     "The combiner forgets its last key": f"{COUNT} -combiner 'python3 fold.py forget_last'",
     "A top two": f"{COUNT.replace('total', 'top_two')} -combiner 'python3 fold.py total'",
-    "An mrjob class": " ".join(
-        f"-{role} 'python3 job.py --{role}'" for role in ("mapper", "combiner", "reducer")
-    ),
 }
 MAIN = "import sys; from simulator.cli import main; sys.exit(main())"
 
@@ -48,7 +35,6 @@ def on_scripts():
     print(f"| `--check` | Now | {RELEASE} | Ratio |\n|---|--:|--:|--:|")
     with both_versions() as versions, TemporaryDirectory() as folder:
         shutil.copytree(SCRIPTS, folder, dirs_exist_ok=True)
-        Path(folder, "job.py").write_text(MRJOB)
         Path(folder, "fable.txt").write_text(FABLE)
 
         def check(version, command):

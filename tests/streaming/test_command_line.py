@@ -337,29 +337,6 @@ def test_a_check_that_finds_no_fault_still_writes_the_player(streaming):
     assert Path("run.html").exists()
 
 
-@pytest.mark.slow
-def test_the_manuals_recipe_runs_each_kind_of_mrjob_step(streaming, folder):
-    (folder / "job.py").write_text(
-        "from mrjob.job import MRJob\nfrom mrjob.step import MRStep\n"
-        "def words(_, lines): return ((word, 1) for line in lines for word in line.split())\n"
-        "def total(key, values): yield key, sum(values)\n"
-        "def length(key, value): yield len(key), value\n"
-        "class Job(MRJob):\n"
-        "    def steps(self):\n"
-        "        return [MRStep(reducer=words), MRStep(reducer=total), MRStep(mapper=length),\n"
-        "                MRStep(combiner=total, reducer=total)]\n"
-        "Job.run()"
-    )
-    steps = [("mapper reducer", ""), ("reducer", "-mapper cat"), ("mapper", "-reducer NONE")]
-    source = "fable.txt"
-    for number, (roles, more) in enumerate([*steps, ("mapper combiner reducer", "")]):
-        flags = " ".join(f"-{r} '{sys.executable} job.py --step-num={number} --{r}'" for r in roles.split())
-        assert streaming(f"-files job.py -input {source} -output step-{number} {flags} {more}").status == 0
-        source = f"step-{number}"
-    lengths = sorted(Counter(map(len, FABLE.split())).items())
-    assert (folder / source / "part-00000").read_text() == "".join(f"{k}\t{n}\n" for k, n in lengths)
-
-
 def test_a_script_that_is_named_by_its_full_path_must_be_sent(streaming, folder):
     job = f"-input fable.txt -output out -mapper '{sys.executable} {folder}/words.py'"
     refused = streaming(job)

@@ -76,7 +76,7 @@ def test_a_pass_says_what_was_tried_and_claims_no_proof():
     verdict = check_combiner(Job(words, total, total), FABLE)
     assert verdict
     for shown in repr(verdict), verdict._repr_html_():
-        assert "combined 0, 1, 2 and 3 times" in shown
+        assert "combined 0, 1 and 2 times" in shown
         assert "trials on your lines" in shown
         assert "prove" not in shown.lower()
 

@@ -72,11 +72,6 @@ def without_outliers(values):
     return [value for value in values if abs(value - sum(values) / len(values)) <= 6]
 
 
-def nested(values):
-    """Each pass adds a bracket, and the reducer takes off only two."""
-    return f"({max(values, key=lambda value: value.strip('()'))})"
-
-
 NEEDS = {
     splits.halves_and_thirds: (Job(MeanOfEachTask, mean), READINGS),
     splits.a_few_lines_cut_finely: (Job(SkipsFirstLine, largest), HEADED),
@@ -92,10 +87,6 @@ NEEDS = {
         "a\n",
     ),
     combiner.random_mixtures: (both(readings, keeps(without_outliers)), READINGS),
-    combiner.combined_by_the_reducer: (
-        Job(text, gives(lambda v: "(((" in "".join(v)), gives(nested)),
-        "a\tx\n",
-    ),
     combiner.many_records: (Job(words, total, gives(lambda values: min(sum(values), 50_000))), FABLE),
 }
 
