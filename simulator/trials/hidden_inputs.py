@@ -44,7 +44,7 @@ class Given:
         for number, file in enumerate(reference.files):
             lines = [line + b"\n" for line in file.data.removeprefix(BOM_UTF8).splitlines()]
             starts = (replace(file, data=b"".join(lines[: at + 1])) for at in range(MOST_HEADER_LINES))
-            first = next((at for at, start in enumerate(starts) if self._sorts([start])), MOST_HEADER_LINES)
+            first = next((at for at, start in enumerate(starts) if self._groups([start])), MOST_HEADER_LINES)
             self._headers.append(b"".join(lines[:first]))
             self.lines += ((number, line) for line in lines[first:])
 
@@ -88,7 +88,7 @@ class Given:
 
     def _reference_on(self, lines: Sequence[Line]) -> Reference | None:
         with suppress(SimulatorError):
-            if lines and self._sorts(files := self._files(lines)) <= self._own_sorts:
+            if lines and self._has_no_new_group(files := self._files(lines)):
                 made = self.reference.on(files)
                 return made if made.run.output and _words_in(made) <= self._own_words else None
         return None
@@ -106,25 +106,33 @@ class Given:
         text = b"".join(file.data for file in self.reference.files).decode()
         return _words_in(self.reference) | set(LETTER_RUN.findall(text.lower()))
 
-    @cached_property
-    def _own_sorts(self) -> set[object]:
-        return self._sorts(self.reference.files)
+    def _has_no_new_group(self, files: Sequence[InputFile]) -> bool:
+        """An order with no customer is a new sort of group. So is one friend, where all keys had two."""
+        own, groups = self._own_groups, self._groups(files)
+        sizes = {size for _, size in own}
+        must_keep_size = len(sizes) == 1 and len(own) > 2 and sum(size for _, size in own) > len(self.lines)
+        sorts = {sort for sort, _ in own}
+        return all(sort in sorts and (size in sizes or not must_keep_size) for sort, size in groups)
 
-    def _sorts(self, files: Sequence[InputFile]) -> set[object]:
-        """For each group, whether its values are words, numbers or both. An order with no customer is new."""
+    @cached_property
+    def _own_groups(self) -> list[Pair]:
+        return self._groups(self.reference.files)
+
+    def _groups(self, files: Sequence[InputFile]) -> list[Pair]:
+        """For each key, whether its values are words, numbers or both, and how many there are."""
 
         def sort(value: object) -> tuple[bool, ...]:
             are_numbers = (bool(NUMBER.fullmatch(word)) for word in WORD.findall(as_text(value)))
             return tuple(is_number for is_number, _ in groupby(are_numbers))
 
         def reducer(key: object, values: list[object]) -> Iterator[Pair]:
-            yield 0, frozenset(map(sort, values))
+            yield frozenset(map(sort, values)), len(values)
 
         with suppress(SimulatorError):
             steps = without_combiners(self.reference.steps)
             run = self.reference.variables.during(lambda: _shuffled(steps, files, reducer))
-            return {sorts if run.config.reducers else () for _, sorts in run.output}
-        return set()
+            return run.output if run.config.reducers else [((), 1)] * bool(run.output)
+        return []
 
 
 def _shuffled(steps: Sequence[Step], files: Sequence[InputFile], reducer: Reducer) -> Run:

@@ -356,6 +356,7 @@ def test_mutual_friends_keep_two_lists_under_each_key():
 
     exercise = Exercise(Job(pairs, of(lambda v: set.intersection(*v))), "A B C D\nB A C\nC A B D\nD A C\n")
     assert exercise.check(Job(pairs, of(lambda v: sorted(v[0] & v[1]))))
+    assert exercise.check(Job(pairs, of(lambda v: v[0] & v[1] if len(v) == 2 else set())))
     assert not exercise.check(Job(pairs, of(lambda v: v[0] | v[1])))
 
 
