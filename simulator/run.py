@@ -27,6 +27,19 @@ if TYPE_CHECKING:
     from .trials.judge import Judgement
 
 
+@dataclass(frozen=True)
+class Contrast:
+    """Another run on the same input, whose answer the player shows beside this one's."""
+
+    when: str
+    """What sets the other run apart, such as "when no file is cut"."""
+    differences: Sequence[Difference]
+    other: Run | None = None
+    """If it is given, the player marks the step at which the two runs first differ."""
+    remark: str = ""
+    """A sentence for that step."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """What `simulate` returns: a job's output, and all that happened on the way to it.
@@ -67,6 +80,8 @@ class Run:
     """For an mrjob job, the lines of each part file, as its protocol wrote them."""
     key_to_follow: Any = None
     """What the player and the GIF follow unless told otherwise. None leaves the choice to them."""
+    contrast: Contrast | None = None
+    """Without one, the player compares the run with itself without its combiner."""
 
     @cached_property
     def output(self) -> list[Pair]:
@@ -130,7 +145,7 @@ class Run:
     @property
     def note(self) -> str:
         """What the shown run says if a task changed its copy of a variable. Otherwise it is empty."""
-        if not self.changed_variables:
+        if self.contrast or not self.changed_variables:
             return ""
         return (
             f"A task changed its own copy of {listed(self.changed_variables)}. As on a cluster, no other "

@@ -18,13 +18,16 @@ class RunKeys:
     def __init__(self, run: Run) -> None:
         self.run, self.counts = run, key_counts(checked(run))
         self.colours = KeyColours(self.counts)
-        differences = run.judgement.differences
+        self.when = run.contrast.when if run.contrast else "without the combiner"
+        """What sets apart the run that gives the expected results."""
+        differences = (run.contrast or run.judgement).differences
         by_records = sorted(differences, key=lambda wrong: -self.counts[hashable(self.as_mapped(wrong.key))])
         self.wrong = {hashable(difference.key): difference for difference in by_records}
         """Those with the most records come first."""
 
     def __contains__(self, key: Any) -> bool:
-        return hashable(key) in self.counts or hashable(key) in self._of_every_record
+        is_lost = self.run.contrast is not None and hashable(key) in self.wrong
+        return hashable(key) in self.counts or is_lost or hashable(key) in self._of_every_record
 
     def as_mapped(self, key: Any) -> Any:
         """An mrjob job's results are Python values, but the keys of its records are the protocol's text."""

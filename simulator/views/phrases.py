@@ -3,9 +3,7 @@
 from typing import Any
 
 from ..config import Config
-from ..trials.answers import Difference
 from ..wording import amount
-from .difference import describe
 from .labels import label
 
 SAME = "the same as without the combiner"
@@ -29,10 +27,6 @@ def turns(given: str, made: int, value: str = "") -> str:
         return f"takes {given}, and emits nothing"
     into = f"one record, whose value is {value}" if made == 1 and value else counted(made, "record")
     return f"turns {given} into {into}"
-
-
-def wrong_result(difference: Difference) -> str:
-    return f"{describe(difference, 'without the combiner')}."
 
 
 def merge_rule(config: Config) -> str:

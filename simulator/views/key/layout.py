@@ -16,6 +16,7 @@ from ..phrases import counted, quoted
 from ..theme import OTHER
 from .captions import Group, Place, headline, opening
 from .lines import Span, excerpts
+from .parting import parting
 from .result import Mark, result_of
 from .text import MOST_IN_BOX, WIDTH, KeyText
 
@@ -28,6 +29,7 @@ MOST_CALLS, MOST_INPUT_LINES = 4, 3
 MOST_LISTED, MOST_LISTED_LINES, LISTED_WIDTH = 100, 20, 160
 """What a click shows: calls, input lines, and characters of a line."""
 LOST = "✗ the answer is lost here"
+PARTING = "✗ the two runs differ here"
 ROUTINE_SECONDS, NEW_SECONDS, KEY_SECONDS = 2.0, 3.5, 6.0
 
 
@@ -103,6 +105,9 @@ class Builder:
         ids = self._group("reduce", story.reduces).gives if self._run.config.reducers else self._mapped
         self._result = result_of(run_keys, key, ids, self._text.values(ids))
         self._loser = self._losing_stage() if finds_loss else None
+        self._parting = None
+        if finds_loss and self._run.contrast and self._result.difference:
+            self._parting = parting(self._run, self._run.contrast, self._result.difference.key)
         self._boxes: list[KeyBox] = []
         self._arrows: list[tuple[int, int]] = []
         self._steps: list[KeyStep] = []
@@ -114,11 +119,13 @@ class Builder:
         story, key, result = self._story, quoted(self._key), self._result
         caption = opening(key, self._run_keys.counts[hashable(self._key)], len(self._mapped))
         self._steps.append(KeyStep("map", "Map", caption, "plain", NEW_SECONDS, -1))
+        self._mark_parting("input")
         self._map_side()
         for stages in _folded(story.shuffles, MOST_REDUCE_SIDE_BOXES, self._loser):
             self._play(self._group("shuffle", stages))
         for stages in _folded(story.reduces, MOST_REDUCE_SIDE_BOXES, None):
             self._play(self._group("reduce", stages))
+        self._mark_parting("reduce")
         self._end()
         used = sorted({box.column for box in self._boxes})
         for box in self._boxes:
@@ -135,6 +142,15 @@ class Builder:
         call = first_loss(self._run, wrong.key, story if hashable(wrong.key) == hashable(self._key) else None)
         stages = chain(story.spills, story.merges, story.shuffles)
         return next((stage for stage in stages if call in stage.calls), None)
+
+    def _mark_parting(self, place: str) -> None:
+        if self._parting and self._parting.place == place:
+            box = KeyBox("passed", PARTING, self._parting.lines, mark="wrong", since=len(self._steps))
+            self._add(place, box, (), ())
+            phase, event = "map" if place == "input" else place, self._steps[-1].event
+            self._steps.append(
+                KeyStep(phase, "The runs differ", self._parting.caption, "wrong", KEY_SECONDS, event)
+            )
 
     def _group(self, place: Place, stages: Sequence[Stage]) -> Group:
         return Group(self._run, self._text, place, stages)
@@ -222,6 +238,8 @@ class Builder:
         box = KeyBox("result", title, result.text.lines, result.text.full.split("\n"), mark=result.mark)
         box.since, feeding = len(self._steps), "reduced" if self._run.config.reducers else "input"
         self._add("result", box, (at for at, each in enumerate(self._boxes) if each.kind == feeding), ())
+        if self._parting:
+            caption = f"{self._parting.caption} In the end, {caption[0].lower()}{caption[1:]}"
         if result.difference and not self._finds_loss:
             caption += " To see where the answer was lost, name this key in Player(run, follow=…)."
         event = len(self._run.trace) - 1

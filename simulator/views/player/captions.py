@@ -9,9 +9,10 @@ from ...run import Run
 from ...trace import events as e
 from ...trials.answers import Difference
 from ...wording import amount, byte_size
+from ..difference import describe as describe_difference
 from ..keys import RunKeys
 from ..labels import label, labels_apart, listing
-from ..phrases import CANNOT_TELL, IN_SHUFFLE, OVERSIZE, SAME, counted, quoted, turns, wrong_result
+from ..phrases import CANNOT_TELL, IN_SHUFFLE, OVERSIZE, SAME, counted, quoted, turns
 from .storyboard import Phase, TaskStep
 
 MOST_LISTED = 8
@@ -67,14 +68,16 @@ def opening(run: Run, zoomed_out: bool) -> TaskStep:
 
 
 def ending(run: Run, run_keys: RunKeys) -> TaskStep:
-    ends, judgement = f"The job ends with {amount(len(run.output), 'result')}", run.judgement
+    ends = f"The job ends with {amount(len(run.output), 'result')}"
+    if run_keys.wrong:
+        changed = "This run changes" if run.contrast else "The combiner changed"
+        commonest = describe_difference(next(iter(run_keys.wrong.values())), run_keys.when)
+        caption = f"{changed} the result for {counted(len(run_keys.wrong), 'key')}: {commonest}."
+        return TaskStep("done", "Wrong answer", caption, "wrong")
+    judgement = run.judgement
     if judgement.needs_combiner:
         caption = f"{ends}. {judgement.why} Ask for run.expected_output to see the error."
         return TaskStep("done", "Needs its combiner", caption, "wrong")
-    if judgement.outcome == "different":
-        changed = f"The combiner changed the result for {counted(len(run_keys.wrong), 'key')}"
-        commonest = next(iter(run_keys.wrong.values()))
-        return TaskStep("done", "Wrong answer", f"{changed}: {wrong_result(commonest)}", "wrong")
     if not (run.job.combiner and run.config.reducers):
         return TaskStep("done", "Done", f"{ends}.")
     if judgement.outcome == "cannot tell":

@@ -4,9 +4,9 @@ from ...records.copies import hashable
 from ...run import Run
 from ...trace import events as e
 from ...wording import byte_size
+from ..difference import describe
 from ..keys import RunKeys
 from ..labels import label, labels_apart
-from ..phrases import wrong_result
 from . import captions
 from .boxes import Boxes
 from .code import Code
@@ -230,7 +230,7 @@ class TaskRecords(TaskSteps):
                     whole = result.whole or result.value
                     result.value = labels_apart(difference.got, difference.expected)[0]
                     result.whole = _if_longer(whole, result.value)
-                step.tone, step.caption = "wrong", wrong_result(difference)
+                step.tone, step.caption = "wrong", f"{describe(difference, self.run_keys.when)}."
 
     def _result_box(self, event: e.Event) -> int:
         if self._results < 0:
