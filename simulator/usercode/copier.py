@@ -48,6 +48,12 @@ class Copier:
     def thawed(self, data: bytes) -> Any:
         return _Unpickler(data, self.shared).load()
 
+    def can_copy(self, value: Any) -> bool:
+        with suppress(Exception):
+            self.thawed(self.frozen(value))
+            return True
+        return False
+
     def fingerprint(self, value: Any, quick: bool = True) -> Fingerprint | None:
         """None if the value cannot be pickled."""
         for is_quick in (True, False) if quick else (False,):

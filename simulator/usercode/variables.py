@@ -35,9 +35,8 @@ class Variables:
         self._parts = {id(part): part for part in self._given}
         with _ONE_AT_A_TIME:
             self._reach = reach = Reach(self._parts)
-            self._copied, self._copier = list(reach.sizes), reach.copier
-            self._frozen = self._freeze({variable: reach.values[variable] for variable in self._copied})
-        self._tables = [variable for variable in self._copied if reach.sizes[variable] > TABLE_BYTES]
+            self._copier = reach.copier
+            self._freeze(list(reach.sizes))
         self._copies: dict[Variable, Any] = {}
         self._fingerprints: dict[Variable, Fingerprint | None] = {}
         self._is_open, self._looked_through = False, 0
@@ -121,20 +120,29 @@ class Variables:
                 if not is_special(name):
                     yield self._reach.variable(namespace, name, f"{owner}.{name}")
 
-    def _freeze(self, values: dict[Variable, Any]) -> bytes:
-        """All in one, so that two names for one list stay that. Afterwards only the bytes are kept."""
-        for variable in values:
-            self._reach.values[variable] = None
-        return self._copier.frozen(list(values.values())) if values else b""
+    def _freeze(self, variables: list[Variable]) -> None:
+        """All in one, so that two names for one list stay that."""
+        self._copied, self._frozen = (
+            variables,
+            self._copier.frozen([self._reach.values[v] for v in variables]),
+        )
+        self._tables = [variable for variable in variables if self._reach.sizes[variable] > TABLE_BYTES]
+
+    @property
+    def _watched(self) -> list[Variable]:
+        return [variable for variable in self._copied if variable not in self._tables]
 
     def _fresh_copies(self) -> dict[Variable, Any]:
-        watched = [variable for variable in self._copied if variable not in self._tables]
         if self._copied and not self._copies:
-            self._thaw(self._copied, self._frozen)
-            self._watched = self._copier.frozen([self._copies[variable] for variable in watched])
+            try:
+                self._thaw(self._copied, self._frozen)
+            except Exception:  # Pickle writes some objects that it cannot read, and those are shared.
+                self._freeze([one for one in self._copied if self._copier.can_copy(self._reach.values[one])])
+                self._thaw(self._copied, self._frozen)
+            self._watched_frozen = self._copier.frozen([self._copies[one] for one in self._watched])
             self._looked_through = 0
         elif len(self._copies) < len(self._copied):
-            self._thaw(watched, self._watched)
+            self._thaw(self._watched, self._watched_frozen)
         return self._copies
 
     def _thaw(self, variables: list[Variable], frozen: bytes) -> None:
@@ -143,8 +151,7 @@ class Variables:
 
     def _altered_copies(self) -> list[Variable]:
         """Those that the task changed in place. The next task gets new ones."""
-        watched = [variable for variable in self._copies if variable not in self._tables]
-        altered = list(filter(self._differs, watched))
+        altered = list(filter(self._differs, self._watched))
         written = [variable for variable in altered if not self._was_only_read(variable)]
         if self._looked_through < WATCHED_BYTES or not self._is_open:
             self._looked_through += sum(self._reach.sizes[table] for table in self._tables)

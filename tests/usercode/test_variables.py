@@ -143,6 +143,20 @@ def test_libraries_are_not_copied():
     assert run.output[0][1] != run.output[1][1] and not run.note
 
 
+def test_an_object_that_pickle_cannot_rebuild_is_shared():
+    class Unit:
+        def __new__(cls, name):
+            return super().__new__(cls)
+
+    unit, seen = Unit("kg"), []
+
+    def mapper(offset, line):
+        seen.append(unit)
+        yield line, len(seen)
+
+    assert simulate(Job(mapper, total), FILES).output == RESTARTED
+
+
 def test_a_value_is_an_instance_of_the_users_own_class():
     class Tally:
         made = 0
