@@ -145,7 +145,7 @@ class Run:
     @property
     def note(self) -> str:
         """What the shown run says if a task changed its copy of a variable. Otherwise it is empty."""
-        if self.contrast or not self.changed_variables:
+        if not self.changed_variables or (self.contrast and self.contrast.other):
             return ""
         return (
             f"A task changed its own copy of {listed(self.changed_variables)}. As on a cluster, no other "

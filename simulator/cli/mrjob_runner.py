@@ -65,8 +65,8 @@ class SimulatedRunner(Launcher):
         status = report(
             verdict, lambda case: f"Its settings are {case.config}. To watch it, add --html FILE."
         )
-        if self._ours.html and verdict.counterexample and verdict.counterexample.run:
-            verdict.counterexample.run.to_html(self._ours.html)
+        if self._ours.html and verdict.findings:
+            verdict.to_html(self._ours.html)
         if status:
             raise SystemExit(status)
 

@@ -23,7 +23,7 @@ from ..views.player.playback import Playback
 from ..views.player.storyboard import Storyboard
 from .controls import SCALES, Control, cut_into, knob, label_map_tasks
 from .input_panel import InputPanel
-from .sentences import STOPPED, Sentence, of_error, of_run
+from .sentences import STOPPED, Sentence, beside_the_plain_run, of_error, of_run
 
 SMALL_INPUT_BYTES = 20_000
 MOST_CARRIED_RUNS, MOST_CARRIED_BYTES, MOST_CARRYING_SECONDS = 60, 400_000, 10
@@ -113,7 +113,8 @@ class Experiment:
                 run = simulate(self.job(values), self.input.files(), config, limits=self._limits)
             except DiskFull as full:
                 return Result(of_error(full), full, config, full.run, *_playable(full.run, **drawing))
-            return Result(of_run(run), None, config, run, *_playable(run, **drawing))
+            run, judgement = beside_the_plain_run(run)
+            return Result(of_run(run, judgement), None, config, run, *_playable(run, **drawing))
         except BaseException as error:
             return Result(of_error(error, self._reads), error, config)
 

@@ -2,14 +2,14 @@
 
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
 
 from ..errors import FunctionError, SimulatorError
 from ..records.copies import hashable
-from ..run import Run
+from ..run import Contrast, Run
 from ..trials.answers import Difference
-from ..trials.judge import against_plain, plain_run
+from ..trials.judge import Judgement, against_plain, plain_run
 from ..usercode.tracebacks import users_frames
 from ..views.difference import in_short
 from ..views.theme import key_counts
@@ -49,8 +49,17 @@ def _schedule(run: Run) -> str:
     return f"{said}. The combiner also ran on the reduce side." if run.trace.runs("shuffle") else f"{said}."
 
 
-def of_run(run: Run) -> Sentence:
-    """Where the combiner changed the result, that is said. Otherwise the run is compared with a plain one."""
+def beside_the_plain_run(run: Run) -> tuple[Run, Judgement]:
+    """Where the combiner changed the result, that is shown. Otherwise, how a plain run differs."""
+    if run.judgement.outcome != "same":
+        return run, run.judgement
+    judgement = against_plain(run, plain_run(run))
+    if judgement.differences:
+        run = replace(run, contrast=Contrast("in a plain run", judgement.differences))
+    return run, judgement
+
+
+def of_run(run: Run, judgement: Judgement) -> Sentence:
     is_combined = run.job.combiner is not None and run.config.reducers > 0
     traits = {
         "no combiner": is_combined,
@@ -59,10 +68,8 @@ def of_run(run: Run) -> Sentence:
     }
     differing = [trait for trait, differs in traits.items() if differs]
     plain = f"a plain run with {listed(differing or ['the default settings'])}"
-    blames_combiner = run.judgement.outcome != "same"
-    judgement = run.judgement if blames_combiner else against_plain(run, plain_run(run))
     if judgement.outcome == "different":
-        lead = "Wrong" if blames_combiner else f"This run differs from {plain}"
+        lead = f"This run differs from {plain}" if run.contrast else "Wrong"
         tone, verdict = "wrong", f"✗ {lead}: {_mistakes(run, judgement.differences)}."
     elif judgement.needs_combiner:
         tone, verdict = "wrong", "✗"

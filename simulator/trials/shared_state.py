@@ -3,7 +3,7 @@
 On a cluster, tasks share no variables and no files. A job that counts on them is right only as one program.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from ..errors import FunctionError
 from ..files.inputs import InputFile
 from ..job import Job, Pair, variables_of
 from ..usercode.isolation import Changes, File, TaskId, under
+from ..usercode.reach import UNSET
+from ..wording import brief
 from . import replay
 from .replay import Outcome, agree, outcome_of
 
@@ -19,6 +21,8 @@ from .replay import Outcome, agree, outcome_of
 class LeftBehind(NamedTuple):
     name: str
     is_file: bool
+    at_first: str
+    """What each task finds in it, such as "empty"."""
     writers: list[TaskId]
     """The tasks that change it."""
     alone: Outcome
@@ -53,5 +57,12 @@ def _left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBe
         return None
     for left, writers in changes.items():
         if not agree(attempt(files, config, one_program=True, withheld={left: writers}), shared):
-            return LeftBehind(left.name, isinstance(left, File), writers, alone, shared)
+            at_first = "not written" if isinstance(left, File) else _in_words(left.get())
+            return LeftBehind(left.name, isinstance(left, File), at_first, writers, alone, shared)
     return None
+
+
+def _in_words(value: Any) -> str:
+    if value is UNSET:
+        return "not set"
+    return "empty" if isinstance(value, Sized) and not len(value) else brief(value)

@@ -41,8 +41,9 @@ PAGE = """<!doctype html>
 <title>%s</title>
 <link rel="icon" href="data:,">
 <style>:root { color-scheme: light dark; font-family: sans-serif } body { margin: 0 }
+.clp-report { max-width: 64em; margin: 1em auto; padding: 0 0.5em }
 .clp-themed:not([data-started]) { margin: 1em }</style>
-<main class="clp-page">%s</main>
+<main class="%s">%s</main>
 </html>
 """
 
@@ -83,7 +84,7 @@ class Embedded:
 
     def page(self, title: str) -> str:
         """A whole HTML file."""
-        return PAGE % (escape(title), self.html())
+        return page(title, self.html())
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """The picture also stands alone, for a conversion to PDF."""
@@ -92,6 +93,10 @@ class Embedded:
 
     def __repr__(self) -> str:
         return self.text
+
+
+def page(title: str, html: str, fills_window: bool = True) -> str:
+    return PAGE % (escape(title), "clp-page" if fills_window else "clp-report", html)
 
 
 def pack(data: Any) -> bytes:

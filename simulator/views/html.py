@@ -44,6 +44,10 @@ def paragraph(text: str, lead: str = "") -> str:
     return f'<p class="{NO_MATH}" style="margin:6px 0">{bold}{escape(text)}</p>'
 
 
+def folded(title: str, html: str) -> str:
+    return f'<details style="margin:6px 0"><summary>{escape(title)}</summary>{html}</details>'
+
+
 def code_block(text: str) -> str:
     wrapping = "white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere"
     style = f"margin:6px 0;padding:6px 10px;background:#8882;{wrapping}"

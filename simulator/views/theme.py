@@ -52,7 +52,7 @@ def _css_colours(dark: bool) -> str:
 CSS_COLOURS = f"""
 .clp-themed {_css_colours(False)}
 :is([data-jp-theme-light="false"], .vscode-dark, html[theme="dark"]) .clp-themed {_css_colours(True)}
-@media (prefers-color-scheme: dark) {{ .clp-page .clp-themed {_css_colours(True)} }}
+@media (prefers-color-scheme: dark) {{ :is(.clp-page, .clp-report) .clp-themed {_css_colours(True)} }}
 """
 """Inside an element of the class `clp-themed`, they follow the notebook's theme."""
 

@@ -38,9 +38,8 @@ def check(job: Job, files: Sequence[InputFile], config: Config, options: Namespa
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
     status = report(verdict, command)
-    case = verdict.counterexample
-    if options.html and status != INTERRUPTED and (run := case.run if case else simulate(job, files, config)):
-        run.to_html(options.html)
+    if options.html and status != INTERRUPTED:
+        (verdict if verdict.findings else simulate(job, files, config)).to_html(options.html)
     return status
 
 

@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from ...config import Config
-from ...errors import FunctionError
+from ...errors import FunctionError, LimitExceeded
 from ...files.inputs import InputFile, load
 from ...job import Job
-from ...run import Run
+from ...run import Contrast, Run
 from ...simulation import simulate
-from ...trials.answers import Difference
+from ...trials.answers import Difference, differences
 from ...trials.replay import quietly
 from ...trials.shared_state import LeftBehind
 from ...usercode.isolation import under
 from ...usercode.variables import Variables
 from ...views import html, theme
 from ...views.difference import describe
-from ...wording import amount, brief
+from ...views.keys import values_by_key
+from ...views.labels import label
+from ...wording import amount, brief, listed
 
 SHOWN_LINES, SHOWN_KEYS, SHOWN_CHARACTERS = 6, 3, 600
 
@@ -57,8 +59,24 @@ class Counterexample:
 
     @cached_property
     def run(self) -> Run | None:
-        """It opens in the player. None if the job stops with `error`."""
-        return self._simulate(self.job, self.config)
+        """It opens in the player, beside the plain run's answer. None if the job stops with `error`."""
+        run = self._simulate(self.job, self.config)
+        if run is None or (self.job.combiner and run.judgement.differences):
+            return run
+        return replace(run, contrast=self._contrast(run))
+
+    def _contrast(self, run: Run) -> Contrast | None:
+        """It has only what these very runs show, since a job that does not repeat may give anything."""
+        plain, keys = self.plain_run, [difference.key for difference in self.wrong]
+        if plain and (found := differences(run.output, plain.output, any_order=False)):
+            known = [difference for difference in found if difference.key in keys]
+            left, remark = self.left_behind, ""
+            if left:
+                remark = f"When the task starts, {left.name} is {left.at_first}."
+            return Contrast(self.compared_with, known or found, plain, remark)
+        if keys and values_by_key(run.output, keys) == [difference.got for difference in self.wrong]:
+            return Contrast(self.compared_with, self.wrong)
+        return None
 
     @cached_property
     def plain_run(self) -> Run | None:
@@ -67,7 +85,7 @@ class Counterexample:
             return self._simulate(self.plain_job, self.plain_config)
 
     def _simulate(self, job: Job, config: Config) -> Run | None:
-        with quietly(), suppress(FunctionError):
+        with quietly(), suppress(FunctionError, LimitExceeded):
             return self.variables.during(lambda: simulate(job, self.inputs, config))
         return None
 
@@ -86,8 +104,19 @@ class Counterexample:
         sections = self._sections(command)
         return "\n".join(f"{lead}\n    " + text.replace("\n", "\n    ") for lead, text in sections)
 
-    def as_html(self) -> str:
-        return "".join(html.paragraph("", lead) + html.code_block(text) for lead, text in self._sections())
+    def as_html(self, in_player: bool = True) -> str:
+        """With the player, the case's text is folded away."""
+        text = "".join(html.paragraph("", lead) + html.code_block(text) for lead, text in self._sections())
+        if not (in_player and self.run and (self.run.contrast or self.run.wrong)):
+            return text
+        from ...views.player.display import embed  # A verdict in a terminal need not wait for these.
+        from ...views.player.playback import Playback
+
+        player = embed(self.run, Playback(self.run).storyboard(view="key", start="end", code=True))
+        lines = [line for file in self.run.inputs for line in file.data.decode().splitlines()]
+        given = listed([f"“{label(line, 40)}”" for line in lines]) if 0 < len(lines) <= SHOWN_LINES else ""
+        lead = f"This run shows the fault on {given or amount(len(lines), 'line')}. Step back to watch it."
+        return html.paragraph(lead) + player.html() + html.folded("The run's input and settings", text)
 
     def _sections(self, command: str = "") -> list[Section]:
         files = load(self.inputs)

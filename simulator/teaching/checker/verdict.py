@@ -1,11 +1,14 @@
 """What the checker hands back, and how it is shown."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...chain import step_name
+from ...files.saving import save
 from ...trials.trial import Aspect
 from ...views import html, theme
+from ...views.embedding import page
 from .causes import Cause
 from .counterexample import Counterexample
 
@@ -58,9 +61,9 @@ class Finding:
         case = self.counterexample.as_text(command)
         return f"{self._title} {self.reason}\n{case}\nTo fix it: {self.fix}"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self, in_player: bool = True) -> str:
         lead = html.paragraph(self.reason, self._title)
-        return lead + self.counterexample.as_html() + html.paragraph(self.fix, "To fix it:")
+        return lead + self.counterexample.as_html(in_player) + html.paragraph(self.fix, "To fix it:")
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,10 +115,14 @@ class Verdict:
         return "\n".join([self._headline, *findings, *gap, *self._closing])
 
     def _repr_html_(self) -> str:
-        parts = [finding._repr_html_() for finding in self.findings]
+        parts = [finding._repr_html_(in_player=not at) for at, finding in enumerate(self.findings)]
         colour = theme.WRONG if self.findings else theme.PLAIN if self.cut_short else theme.RIGHT
         closing = map(html.paragraph, self._closing)
         return html.panel(self._headline, "<hr>".join(parts), *closing, colour=colour)
+
+    def to_html(self, path: str | os.PathLike[str]) -> None:
+        """Save what a notebook shows to `path`, as one file that works offline."""
+        save(path, page("Combiner Lab", self._repr_html_(), fills_window=False).encode(), ())
 
     @property
     def _headline(self) -> str:

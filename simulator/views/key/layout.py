@@ -149,7 +149,7 @@ class Builder:
             self._add(place, box, (), ())
             phase, event = "map" if place == "input" else place, self._steps[-1].event
             self._steps.append(
-                KeyStep(phase, "The runs differ", self._parting.caption, "wrong", KEY_SECONDS, event)
+                KeyStep(phase, phase.capitalize(), self._parting.caption, "wrong", KEY_SECONDS, event)
             )
 
     def _group(self, place: Place, stages: Sequence[Stage]) -> Group:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from itertools import chain
+from itertools import chain, pairwise
 from textwrap import wrap
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +15,7 @@ from ..labels import label
 from ..phrases import quoted
 from .text import MOST_IN_BOX, WIDTH, fitted, whole
 
-MOST_REDUCERS = 4
+MOST_EVENTS, MOST_REDUCERS = 20_000, 4
 
 
 class Parting(NamedTuple):
@@ -26,18 +26,14 @@ class Parting(NamedTuple):
 
 def parting(run: Run, contrast: Contrast, key: Any) -> Parting | None:
     """Each stage is compared in turn: what the mappers emit, who gets it, and in which order."""
-    if contrast.other is None:
+    if contrast.other is None or len(run.trace) > MOST_EVENTS:
         return None
     here, there, when = _Way(run, key), _Way(contrast.other, key), contrast.when
     keys = {*here.map_keys, *there.map_keys}
     found = _at_a_line(here, there, keys, when) or _in_a_map_task(here, there, keys, when)
     found = found or _among_reducers(here, there, when) or _in_order(here, there, keys, when)
-    if found and not contrast.remark:
-        return found
-    same = Parting("reduce", [], "The reducer is given the same records in both runs.")
-    place, lines, caption = found or same
-    remark = contrast.remark or "It gives another result all the same."
-    return Parting(place, [*lines, *_wrapped(contrast.remark or caption)], f"{caption} {remark}")
+    place, lines, caption = found or _in_the_reducer(contrast)
+    return Parting(place, [*_wrapped(contrast.remark), *lines], f"{contrast.remark} {caption}".strip())
 
 
 class _Way:
@@ -55,6 +51,10 @@ class _Way:
             elif event.side == "map" and (record := getattr(event, "record", None)):
                 self.mapped.append((record.key, record.value))
                 self.by_line[record.line].append(self.mapped[-1])
+        self.after_cuts = [
+            read for last, read in pairwise(self.reads) if last.task != read.task and read.line.offset
+        ]
+        """Where a map task starts in the middle of a file."""
         self.given = {ran.task: trace.records(ran.inputs) for ran in trace.runs("reduce")}
 
     def values_given(self, key: Hashable) -> list[Any]:
@@ -63,18 +63,11 @@ class _Way:
 
 
 def _at_a_line(here: _Way, there: _Way, keys: set[Hashable], when: str) -> Parting | None:
-    for at, read in enumerate(here.reads):
+    for read in here.reads:
         ours, theirs = (way.by_line[read.line] for way in (here, there))
         if hashable(_with_keys(ours, keys)) != hashable(_with_keys(theirs, keys)):
-            is_first = at and here.reads[at - 1].task != read.task
-            line = f"{'its first line' if is_first else 'the line'}, “{label(read.line.text, 2 * WIDTH)}”"
-            lines = [
-                f"map task {read.task} reads",
-                label(read.line.text, WIDTH),
-                *_both(ours, theirs, when, "emits"),
-            ]
-            caption = f"Map task {read.task} emits {_pairs(ours)} for {line}."
-            return Parting("input", lines, f"{caption} {_capital(when)}, that line gives {_pairs(theirs)}.")
+            verb = "starts at" if read in here.after_cuts else "reads"
+            return _at(read, verb, _both("The line gives", ours, theirs, when))
     return None
 
 
@@ -83,16 +76,16 @@ def _in_a_map_task(here: _Way, there: _Way, keys: set[Hashable], when: str) -> P
     ours, theirs = (_with_keys(way.mapped, keys) for way in (here, there))
     if sorted(map(repr, ours)) == sorted(map(repr, theirs)):
         return None
-    lines, caption = _both(ours, theirs, when, "the mappers emit"), f"The mappers emit {_pairs(ours)}."
-    caption += f" {_capital(when)}, they emit {_pairs(theirs)}."
-    for before, read in zip(here.reads, here.reads[1:]):
-        if before.task != read.task and before.line.source == read.line.source:
-            lines = [f"map task {read.task} starts at", label(read.line.text, WIDTH), *lines]
-            caption = (
-                f"Map task {read.task} starts at the line “{label(read.line.text, 2 * WIDTH)}”. {caption}"
-            )
-            break
-    return Parting("input", lines, caption)
+    both = _both("The mappers emit", ours, theirs, when)
+    return _at(here.after_cuts[0], "starts at", both) if here.after_cuts else Parting("input", *both)
+
+
+def _at(read: Read, verb: str, both: tuple[list[str], str]) -> Parting:
+    task, text = f"Map task {read.task} {verb}", read.line.text
+    lines, caption = both
+    return Parting(
+        "input", [task, f"“{label(text, WIDTH - 2)}”", *lines], f"{task} “{label(text, 60)}”. {caption}"
+    )
 
 
 def _among_reducers(here: _Way, there: _Way, when: str) -> Parting | None:
@@ -121,12 +114,20 @@ def _in_order(here: _Way, there: _Way, keys: set[Hashable], when: str) -> Partin
     return None
 
 
+def _in_the_reducer(contrast: Contrast) -> Parting:
+    ours = [(key, value) for key, got, _ in contrast.differences for value in got]
+    theirs = [(key, value) for key, _, expected in contrast.differences for value in expected]
+    return Parting("reduce", *_both("From the same records, the reducer emits", ours, theirs, contrast.when))
+
+
 def _with_keys(pairs: Iterable[Pair], keys: set[Hashable]) -> list[Pair]:
     return [pair for pair in pairs if hashable(pair[0]) in keys]
 
 
-def _both(ours: list[Pair], theirs: list[Pair], when: str, verb: str) -> list[str]:
-    return [*_wrapped(f"{verb} {_pairs(ours)}"), *_wrapped(f"{when}: {_pairs(theirs)}")]
+def _both(start: str, ours: list[Pair], theirs: list[Pair], when: str) -> tuple[list[str], str]:
+    """A box's lines, and the same as a sentence."""
+    parts = start, f"{_pairs(ours)}, but", _pairs(theirs), f"{when}."
+    return [*chain(*map(_wrapped, parts))], f"{start} {_pairs(ours)}, but {_pairs(theirs)} {when}."
 
 
 def _pairs(pairs: list[Pair]) -> str:

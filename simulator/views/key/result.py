@@ -38,7 +38,7 @@ def result_of(run_keys: RunKeys, key: Any, ids: list[int], values: Text) -> Resu
     # A reducer may give its results under other keys than the one followed.
     for each in map(hashable, [key, *run.trace.records(ids).keys]):
         if each in run_keys.wrong:
-            return _wrong(key, run_keys.wrong[each], run_keys.when)
+            return _wrong(key, run_keys.wrong[each], run_keys)
     if run.contrast or run.job.combiner is None or not run.config.reducers:
         return Result(values, f"{said}.")
     judgement = run.judgement
@@ -52,12 +52,13 @@ def result_of(run_keys: RunKeys, key: Any, ids: list[int], values: Text) -> Resu
     return Result(marked("✓ right"), f"{said}, {SAME}.", ", and comes out right", "right")
 
 
-def _wrong(key: Any, difference: Difference, when: str) -> Result:
+def _wrong(key: Any, difference: Difference, run_keys: RunKeys) -> Result:
     got, right = (wrapped([side]) for side in labels_apart(difference.got, difference.expected))
     sides = difference.got, difference.expected
     all_got, all_right = (fitted(list(map(whole, side[:MOST_IN_FULL])), len(side)).full for side in sides)
-    lines = joined(got, ["✗ wrong"]) + joined(["should be"], right)
-    text = Text(lines, f"{all_got} ✗ wrong\nshould be {all_right}")
+    # A contrast shows only that two runs differ, and not which of them is right.
+    mark, lead = ("✗ differs", "other run:") if run_keys.run.contrast else ("✗ wrong", "should be")
+    text = Text(joined(got, [mark]) + joined([lead], right), f"{all_got} {mark}\n{lead} {all_right}")
     is_own = hashable(difference.key) == hashable(key)
     outcome = ", and comes out wrong" if is_own else f", and the result for {quoted(difference.key)} is wrong"
-    return Result(text, f"{describe(difference, when)}.", outcome, "wrong", "", difference)
+    return Result(text, f"{describe(difference, run_keys.when)}.", outcome, "wrong", "", difference)
