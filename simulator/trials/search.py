@@ -95,7 +95,8 @@ class Search:
             return
         for aspect in filter(TRIALS.__contains__, self.aspects):
             if failure := self._first_failure(aspect):
-                if self._is_all_to_say(run_again(tester.job, failure.trial)):
+                # A job that repeats itself as it is set up is not blamed for what is only a note.
+                if aspect not in self.noted and self._is_all_to_say(run_again(tester.job, failure.trial)):
                     return
                 self._explain(failure)
         as_given = None if self.faults else tester.attempt(tester.own(), tester.job)

@@ -169,8 +169,17 @@ class _Shrinker:
         self._left -= memory.starts - started if self._tester.job.is_streaming else cost
         if failure is None or failure.kind != self.failure.kind:
             return False
+        if self._parts_keys(self.failure) and not self._parts_keys(failure):
+            return False
         self.failure = failure
         return True
+
+    def _parts_keys(self, failure: Failure) -> bool:
+        """A fault of the reducers is clearest when two of them have keys."""
+        if failure.trial.aspect != "reducers" or not failure.wrong:
+            return False
+        shares = failure.trial.passed_through(self._tester.plain).part_files()
+        return sum(bool(share.data) for share in shares) > 1
 
     def _records(self, trial: Trial) -> float:
         return _size(trial) * self._sample.records_per_character if self._sample.records else 0

@@ -340,3 +340,20 @@ def test_the_ends_are_not_blamed_when_the_values_between_them_count():
     gaps = gives(lambda times: sum(later - earlier > 1800 for earlier, later in pairwise(times)))
     clicks = "".join(f"u\t{time}\n" for time in (1000, 1300, 5000, 5200, 12000))
     assert check_job(Job(sales, gaps), clicks).causes == [Cause.VALUE_ORDER]
+
+
+def test_a_random_salt_that_the_one_reducer_takes_away_is_only_a_note():
+    class Unsalt:
+        def setup(self):
+            self.totals = {}
+
+        def reduce(self, key, counts):
+            self.totals[key[0]] = self.totals.get(key[0], 0) + sum(counts)
+
+        def cleanup(self):
+            yield from self.totals.items()
+
+    random.seed(0)
+    job = Job(lambda _, line: [((word, random.randrange(4)), 1) for word in line.split()], Unsalt, total)
+    verdict = check_job(job, FABLE)
+    assert verdict and "one reducer" in verdict.notes[0]
