@@ -118,6 +118,7 @@ class Search:
             return None  # It could only add a note, which might be another fault again.
         if aspect == "combiner":
             tester.order_is_known = "value order" in {*found, *self.noted}
+            tester.needs_one_reducer = "reducers" in found and tester.config.reducers == 1
             tester.sample = with_made_up_lines(tester)
         return tester.first_failure(TRIALS[aspect], partial(self._before_trial, aspect))
 

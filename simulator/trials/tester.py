@@ -64,6 +64,8 @@ class Tester:
         self.coverage = Coverage()
         self.order_is_known = False
         """Whether the answer is known to follow the values' order. The combiner is not blamed for that."""
+        self.needs_one_reducer = False
+        """Whether the job asks for one, and is known to go wrong with more. No trial then has more."""
         self.beyond_order = Lists(self.plain, files).beyond_order
         self._failures: dict[Trial, Failure | None] = {}
         self._whole_runs: dict[tuple[bool, Config], Run | FunctionError] = {}
@@ -162,6 +164,8 @@ class Tester:
             wrong = left and self.changed(left.alone, left.as_one_program)
             return left and Failure(trial, left.alone, left.as_one_program, wrong or ())
         if trial.aspect != "combiner" and trial.config == trial.plain.config:
+            return None
+        if trial.aspect == "combiner" and self.needs_one_reducer and trial.config.reducers > 1:
             return None
         # What a script's mapper emits for these lines may be known. It is started only to confirm a failure.
         is_uncut = trial.config.split_bytes >= Config().split_bytes

@@ -182,7 +182,7 @@ def test_a_script_is_not_said_to_have_a_cleanup():
 
 
 def test_a_job_that_does_not_repeat_itself_is_not_judged(either_size):
-    numbers = count()
+    numbers = (number for number in count())  # A generator cannot be copied, so it runs on.
     job = Job(lambda offset, line: [("a", next(numbers))], jobs.total, jobs.total)
     assert storyboard(simulate(job, FABLE)).steps[-1].title == "Cannot tell"
 
