@@ -43,9 +43,7 @@ class Launcher(InlineMRJobRunner):  # type: ignore[misc]
             if settings.get(name):
                 _refuse("--setup" if name == "setup" else name.upper())
         del settings["partitioner"]  # It would warn that it ignores this.
-        with replacing(
-            logging.getLogger("mrjob.conf"), disabled=True
-        ):  # It would speak of the inline runner.
+        with replacing(logging.getLogger("mrjob.conf"), disabled=True):  # It speaks of the inline runner.
             super().__init__(**settings)
         self._partitioner = job.partitioner() or self._sort_values_partitioner()
 

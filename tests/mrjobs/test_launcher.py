@@ -24,11 +24,14 @@ from simulator import (
     simulate,
     sweep,
 )
+from simulator.chain import steps_of
 from simulator.teaching.examples import FABLE, total
 from simulator.trace import events
 from simulator.views.keys import RunKeys
 from simulator.views.player.code import Code
 from tests.mrjobs.cases import JOBS, STORY
+from tests.mrjobs.jobs.letters import Letters
+from tests.mrjobs.jobs.longest_first import LongestFirst
 from tests.mrjobs.jobs.rarest import Rarest
 
 
@@ -129,6 +132,17 @@ def test_the_code_panel_shows_the_methods_and_their_python_arguments():
     assert [listing.name for listing in code.listings] == ["Counts.mapper", "Counts.reducer"]
     shown = [running.arguments for running in map(code.running, run.trace) if running]
     assert shown[0] == ["_ = None", "line = 'a a'"] and shown[-1] == ["word = 'a'", "counts = [1, 1]"]
+
+
+@pytest.mark.parametrize("job", [Rarest, LongestFirst, Letters(["--skip", str(JOBS / "skipped.txt")])])
+def test_each_step_can_be_played_and_its_trace_holds_all_its_records(job, tmp_path):
+    run = STORY
+    for step in steps_of(job, Config(buffer_bytes=256)):
+        run = simulate(step.job, run, step.config)
+        run.to_html(tmp_path / "run.html")
+        reads = sum(isinstance(event, events.Read) for event in run.trace)
+        assert reads == run.counters["Map input records"] and run.judgement.outcome == "same"
+        assert run.output == simulate(step.job, run.inputs, step.config, trace=False).output
 
 
 def test_the_views_tie_a_result_to_the_records_that_have_its_key_as_text():
