@@ -50,7 +50,7 @@ def limited() -> ExitStack:
     if MAY_EXIT.get():
         faulthandler.dump_traceback_later(2 * seconds + 1, exit=True, file=2)
         undo.callback(faulthandler.cancel_dump_traceback_later)
-    if sys.platform == "emscripten":
+    if sys.platform == "emscripten" and hasattr(sys, "monitoring"):
         _watch_loops(seconds, undo)
     elif sys.platform != "win32" and threading.current_thread() is threading.main_thread():
         _set_alarm(seconds, undo)
