@@ -238,8 +238,6 @@ class Builder:
         box = KeyBox("result", title, result.text.lines, result.text.full.split("\n"), mark=result.mark)
         box.since, feeding = len(self._steps), "reduced" if self._run.config.reducers else "input"
         self._add("result", box, (at for at, each in enumerate(self._boxes) if each.kind == feeding), ())
-        if self._parting:
-            caption = f"{self._parting.caption} In the end, {caption[0].lower()}{caption[1:]}"
         if result.difference and not self._finds_loss:
             caption += " To see where the answer was lost, name this key in Player(run, follow=…)."
         event = len(self._run.trace) - 1

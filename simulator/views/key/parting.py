@@ -126,8 +126,12 @@ def _with_keys(pairs: Iterable[Pair], keys: set[Hashable]) -> list[Pair]:
 
 def _both(start: str, ours: list[Pair], theirs: list[Pair], when: str) -> tuple[list[str], str]:
     """A box's lines, and the same as a sentence."""
-    parts = start, f"{_pairs(ours)}, but", _pairs(theirs), f"{when}."
-    return [*chain(*map(_wrapped, parts))], f"{start} {_pairs(ours)}, but {_pairs(theirs)} {when}."
+    lines = [
+        *_wrapped(f"{start} {_pairs(ours)}."),
+        *_wrapped(f"{_capital(when)}:"),
+        *_wrapped(_pairs(theirs)),
+    ]
+    return lines, f"{start} {_pairs(ours)}, but {_pairs(theirs)} {when}."
 
 
 def _pairs(pairs: list[Pair]) -> str:
