@@ -30,7 +30,7 @@ def whole_number(name: str, value: object, least: int) -> int:
 class Config:
     """Hadoop's settings for one run. Give each by name, and leave out those that keep their default.
 
-    Args:
+    Keyword Args:
         buffer_bytes: The size of the buffer in which a map task collects its records, from 16 bytes to
             2047 MiB. The default is 100 MiB. A tiny buffer makes a small input spill often.
         spill_percent: How full the buffer is when a spill starts, as a fraction. The default is 0.8.

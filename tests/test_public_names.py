@@ -1,9 +1,11 @@
-"""What a user meets first: the package's names, their types, and its command."""
+"""What a user meets first: the package's names, their docstrings and types, and its command."""
 
+import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -12,11 +14,36 @@ from simulator import real, teaching
 from simulator.teaching.examples import total, words
 
 ROOT = Path(__file__).parent.parent
-PUBLIC = {
-    f"{package.__name__}.{name}": getattr(package, name)
-    for package in (simulator, teaching, real)
-    for name in package.__all__
-}
+PUBLIC = [f"{package.__name__}.{name}" for package in (simulator, teaching, real) for name in package.__all__]
+REFERENCE = dict(
+    re.findall(
+        r"^::: (\S+)\n(?: +options:\n +members: \[(.*)\])?",
+        (ROOT / "docs/reference.md").read_text("utf-8"),
+        re.MULTILINE,
+    )
+)
+"""Each name on that page, and the members that it shows."""
+ONLY_RETURNED = {"Run", "Counters", "Verdict", "Finding", "Counterexample"}
+"""No user calls these, or an error's class, so their parameters need no words."""
+
+
+def test_the_reference_lists_every_public_name():
+    assert set(PUBLIC) - set(REFERENCE) == set()
+
+
+@pytest.mark.parametrize("name", [name for name in REFERENCE if callable(resolve_name(name))])
+def test_a_docstring_names_each_parameter_and_has_an_example(name):
+    thing = resolve_name(name)
+    docstring = inspect.cleandoc(thing.__doc__)
+    assert re.search(r"^Examples:\n +>>> ", docstring, re.MULTILINE)
+    if thing.__name__ not in ONLY_RETURNED and Exception not in getattr(thing, "__mro__", ()):
+        arguments = "".join(re.findall(r"^(?:Keyword )?Args:\n((?: .*\n)+)", docstring, re.MULTILINE))
+        described = re.findall(r"^    \**(\w+): ", arguments, re.MULTILINE)
+        assert sorted(described) == sorted(inspect.signature(thing).parameters)
+    for member in re.findall(r"\w+", REFERENCE[name]):
+        if inspect.isroutine(method := getattr(thing, member, None)) and callable(method):
+            parameters = set(inspect.signature(method).parameters) - {"self"}
+            assert parameters <= set(re.findall(r"`(\w+)`", method.__doc__)), member
 
 
 @pytest.mark.slow

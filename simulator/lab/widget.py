@@ -101,24 +101,27 @@ class Lab(w.VBox):  # type: ignore[misc]
 
     @property
     def run(self) -> Run | None:
-        """None while there is an `error`, unless that is a full disk."""
+        """The run that the lab is showing. After an `error` it is `None`, unless the error is a full disk."""
         return self._result.run
 
     @property
     def error(self) -> BaseException | None:
+        """The error that stopped the last run, or `None`."""
         return self._result.error
 
     @property
     def sentence(self) -> str:
+        """What the lab says about the run."""
         return "" if self.error else self._result.says.text
 
     @property
     def controls(self) -> dict[str, Control]:
-        """By name. Setting one's `value` moves it."""
+        """The lab's controls, by name. Set a control's `value` to move it."""
         return self._experiment.controls | ({"example": self._example} if self._example.stops[1:] else {})
 
     @property
     def input(self) -> InputPanel:
+        """The Input tab. Call its `type(text)` or `upload(name, data)` to change the input."""
         return self._experiment.input
 
     @property
@@ -127,7 +130,7 @@ class Lab(w.VBox):  # type: ignore[misc]
 
     @property
     def python(self) -> str:
-        """The code that makes `run`. Empty while the input cannot be read."""
+        """Code that makes `run` again. It is empty while the input cannot be read."""
         self._recipe = Recipe()
         config = self._result.config
         return self.input.python(self._recipe, self.job, config) if config else ""
@@ -239,7 +242,7 @@ class Lab(w.VBox):  # type: ignore[misc]
             old.close()
 
     def close(self) -> None:
-        """It frees the run and the input too, which the notebook's `Out` would keep alive."""
+        """Close the lab, and free its run and its input, which the notebook would otherwise keep."""
         if getattr(self, "comm", None):
             for child in self.children:
                 child.close()

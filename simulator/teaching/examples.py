@@ -13,6 +13,7 @@ from ..files.inputs import Inputs
 from ..job import Job, Reducer
 
 FABLE = "the cat sat on the mat\nthe dog ate the cat\nthe cat ran the dog ran\n"
+"""The three lines of lesson 1, in which "the" occurs six times."""
 
 # Made up, to have the same byte counts as the published 21-record table, whose input was never published.
 SALES = "".join(
@@ -25,6 +26,7 @@ SALES = "".join(
     }.items()
     for amount in amounts
 )
+"""The 21 sales of lesson 2. Each line has an item, a tab and an amount."""
 
 
 def words(offset, line):

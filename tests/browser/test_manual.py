@@ -10,7 +10,7 @@ from simulator.cli.lessons import DOCS, NOTEBOOKS
 from simulator.cli.site.manual import build_manual
 from simulator.cli.site.pages import write_pages
 from tests.browser.static_site import served, visit
-from tests.test_public_names import PUBLIC
+from tests.test_public_names import REFERENCE
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 
@@ -58,7 +58,7 @@ def test_no_link_is_broken_and_nothing_is_loaded_from_another_host(site):
 @pytest.mark.slow
 def test_the_reference_has_every_public_name(site):
     headings = {heading["id"] for heading in read(site / "manual/reference.html").select("h3[id]")}
-    assert set(PUBLIC) - headings == set()
+    assert headings == set(REFERENCE)
 
 
 def test_the_search_finds_a_page_and_every_page_fits_a_phone(site, browser):

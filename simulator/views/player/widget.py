@@ -82,7 +82,7 @@ class Player(anywidget.AnyWidget):
         self._follow, self._at_end = playback.keys_to_follow(follow, predict), start == "end"
 
     def show(self, run: Run) -> None:
-        """Swap in another run. The view stays, and so do the followed key and being at the end."""
+        """Play another `run` here. The view and the followed key stay, and the stops are dropped."""
         playback, view = Playback(run), self.storyboard.view
         self._follow = playback.keys_to_follow(
             [key for key in self._follow if key in playback.run_keys] or None
@@ -95,7 +95,7 @@ class Player(anywidget.AnyWidget):
             display(self._embedded(), display_id=self._display_id, update=True)  # type: ignore[no-untyped-call]
 
     def still(self) -> bytes:
-        """A PNG of the followed key's story: up to `start` if that was named, and never past a question."""
+        """Give the followed key's story as a PNG's bytes: up to `start`, but never past a question."""
         return self.storyboard.still()
 
     def open(self) -> None:
