@@ -2,16 +2,19 @@
 
     python -m scripts.check_installs [wheel git conda binder colab lowest]
 
+With the wheel and the git URL, it also runs the commands of the manual's pages on checking and grading.
 It needs the network, uv, npm, micromamba and Chromium, and takes several minutes.
 """
 
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.browser import driver
 from tests.browser.test_lesson_one import see_the_wrong_answer
+from tests.test_docs import follow
 
 ROOT = Path(__file__).parent.parent
 GIT = '"git+file://$PWD/clone"'
@@ -22,15 +25,17 @@ COLAB = (
     "psutil==5.9.5 tqdm==4.67.3 traitlets==5.7.1"
 )
 TESTS_OF_LIBRARIES = "tests/lab tests/views tests/test_lessons.py tests/test_limits.py tests/test_trace.py"
+PAGES = "streaming.md", "mrjob.md", "grading.md"
 ROUTES = {
     "wheel": [
         "uv build -q clone && uv venv -q env && uv pip install -q -p env clone/dist/*.whl",
-        "env/bin/combiner-lab site public",
+        "env/bin/combiner-lab site public && test -f public/manual/reference.html",
+        "env/bin/python -m pip install -q mrjob setuptools standard-pipes",
     ],
     "git": [
         f"uvx -q --from {GIT} combiner-lab lessons course --no-open",
-        f"uvx -q --from {GIT} combiner-lab site public",
-        f"uv venv -q env && uv pip install -q -p env {GIT}",
+        f"uvx -q --from {GIT} combiner-lab site public && test -f public/manual/reference.html",
+        f"uv venv -q env && uv pip install -q -p env 'combiner-lab[mrjob] @ '{GIT}",
     ],
     "conda": ["cd clone && micromamba create -q -y -p ../env -f environment.yml"],
     "binder": [
@@ -56,6 +61,9 @@ def check(route, folder, browser):
     subprocess.run(["git", "clone", "-q", ROOT, folder / "clone"], check=True)
     for command in [*ROUTES[route], "env/bin/combiner-lab lessons course --no-open"]:
         subprocess.run(command, shell=True, cwd=folder, check=True)
+    for name in PAGES if route in ("wheel", "git") else ():
+        with TemporaryDirectory() as empty, chdir(empty):
+            follow((folder / "clone/docs" / name).read_text("utf-8"), programs=folder / "env/bin")
     with driver.jupyterlab(folder / "lab", folder / "env/bin/python") as lab:
         if route == "binder":
             (lab.root / "notebooks").symlink_to(folder / "clone/notebooks")

@@ -26,6 +26,7 @@ from tests.needs import require
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PROGRAMS = sysconfig.get_path("scripts")
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 RUN = ("python", "console", "output")
 BLOCK = re.compile(
@@ -47,8 +48,8 @@ def examples(page):
     return [block for block in blocks if block.file or block.output or block.language in RUN]
 
 
-def follow(page):
-    """Do what a reader of the page would do, in the present folder."""
+def follow(page, programs=PROGRAMS):
+    """Do what a reader of the page would do, in the present folder, with the commands in `programs`."""
     variables = {"__name__": "__main__"}
     for number, example in enumerate(examples(page)):
         if example.file:
@@ -61,7 +62,7 @@ def follow(page):
         else:
             assert example.language == "console", f"No Python example gives this output:\n{example.text}"
             for command, shown in commands(example.text):
-                assert_shows(shown, run_command(command), command)
+                assert_shows(shown, run_command(command, programs), command)
 
 
 def run_cell(example, name, variables):
@@ -86,8 +87,8 @@ def commands(session):
     return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
 
 
-def run_command(command):
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+def run_command(command, programs):
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
     return subprocess.run(
         command,
         shell=True,
