@@ -32,7 +32,23 @@ Section = tuple[str, str]
 
 @dataclass(frozen=True, repr=False)
 class Counterexample:
-    """`simulate(job, inputs, config)` gives another answer than the plain run, or raises `error`."""
+    """A small case on which a job goes wrong. `simulate(case.job, case.inputs, case.config)` runs it.
+
+    Attributes:
+        run: That run. It is `None` if the job stops there.
+        error: Why the job stops, if it does.
+        plain_run: The run that it was compared with.
+        wrong: Each key whose result moves, with its `key`, `got` and `expected`.
+        made_up: The case's lines that are not in your input.
+
+    Examples:
+        >>> from simulator import Job, check_job
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> verdict = check_job(Job(words, total, combiner=count), FABLE)
+        >>> case = verdict.findings[0].counterexample
+        >>> case.run.output == case.plain_run.output
+        False
+    """
 
     job: Job
     """Without its combiner, unless the fault needs that."""

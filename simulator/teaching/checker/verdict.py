@@ -15,16 +15,30 @@ from .counterexample import Counterexample
 
 @dataclass(frozen=True, repr=False)
 class Finding:
-    """One fault: its aspect, its cause, a small case that shows it, and how to fix it."""
+    """One fault that a check found.
+
+    Attributes:
+        aspect: What a cluster may change to show the fault, such as `"splits"` or `"combiner"`.
+        cause: What is wrong, in words.
+        causes: The same as members of `simulator.teaching.checker.Cause`, with the main one first.
+        fix: What to do about it.
+        counterexample: A small case that shows it.
+        step: In a chain of jobs, the number of the step that has the fault, from 0.
+
+    Examples:
+        >>> from simulator import Job, check_job
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> verdict = check_job(Job(words, total, combiner=count), FABLE)
+        >>> verdict.findings[0].aspect, verdict.findings[0].step
+        ('combiner', 0)
+    """
 
     aspect: Aspect
     causes: Sequence[Cause]
-    """The main one first."""
     counterexample: Counterexample
     options: str = ""
     """Options of a Streaming command, with which the job was checked again and passed."""
     step: int = 0
-    """In a chain of jobs, the number of the step that has the fault, from 0."""
     steps: int = 1
     """How many steps the chain has."""
 
@@ -68,7 +82,25 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What a check found. It is true if the check finished and found no fault."""
+    """What `check_job` returns. It is true if the check finished and found no fault.
+
+    Print it to read it. As the last line of a notebook's cell, it also plays its first finding's case.
+    Its `cause`, `causes`, `fix` and `counterexample` are those of its first finding.
+
+    Attributes:
+        ok: The same as `bool(verdict)`.
+        findings: A `Finding` for each aspect that has a fault.
+        notes: What is no fault, but is worth knowing.
+        tried: What the trials covered, in words.
+        cut_short: Whether `seconds=` or an interrupt stopped the check.
+
+    Examples:
+        >>> from simulator import Job, check_job
+        >>> from simulator.teaching.examples import FABLE, count, total, words
+        >>> verdict = check_job(Job(words, total, combiner=count), FABLE)
+        >>> verdict.ok, len(verdict.findings)
+        (False, 1)
+    """
 
     findings: Sequence[Finding]
     tried: str
