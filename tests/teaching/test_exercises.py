@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from simulator import Config, SimulatorError
+from simulator import Config, SimulatorError, simulate
 from simulator.teaching import FABLE, check, predict
 from simulator.teaching.examples import count, largest, sales, total, words
+from simulator.teaching.exercises import lessons
 from simulator.teaching.exercises.lessons import EXERCISES
 from tests.teaching.lesson_cells import neighbours
 
@@ -181,3 +182,19 @@ def test_the_stripes_contest_compares_the_results_on_the_book():
         yield word, len(set().union(*sets))
 
     assert "On the book" in check("different followers", few_followers, None, size).message
+
+
+@pytest.mark.parametrize(
+    ("job", "results"),
+    [
+        (lessons.FIRST_LETTERS, {"t": 2}),
+        (lessons.CHEAPEST_SALE, {"Item1": 250}),
+        (lessons.PRICE_RANGE, {"Item1": 21, "Item2": 0}),
+        (lessons.DIFFERENT_PRICES, {"Item1": 3, "Item2": 1}),
+        (lessons.LARGEST_SALE, {"Item1": 30}),
+        (lessons.COUNTS_OF_COUNTS, {3: 1}),
+        (lessons.DIFFERENT_FOLLOWERS, {"the": 2, "whale": 1, "saw": 1}),
+    ],
+)
+def test_the_results_that_an_exercises_text_gives_for_its_lines(job, results):
+    assert results.items() <= dict(simulate(job.reference, job.inputs[0]).output).items()
