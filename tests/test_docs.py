@@ -177,6 +177,7 @@ def test_the_index_and_the_sites_menu_list_every_page_in_one_order():
     index = re.findall(r"^\| \[.+?\]\(([\w-]+\.md)\)", (ROOT / "docs/index.md").read_text("utf-8"), re.M)
     menu = re.findall(r'"([\w-]+\.md)"', SETTINGS.read_text("utf-8"))
     assert ["index.md", *index] == menu
+    assert sorted(menu) == sorted(page.name for page in ROOT.glob("docs/*.md"))
 
 
 @pytest.mark.parametrize(("page", "folder"), [("engine.md", "engine"), ("contributing.md", "trials")])
