@@ -38,6 +38,8 @@ class Contrast:
     """If it is given, the player marks the step at which the two runs first differ."""
     remark: str = ""
     """A sentence for that step."""
+    is_about_reducers: bool = False
+    """Whether it matters which keys share a reducer. Otherwise the order of a key's values is shown."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

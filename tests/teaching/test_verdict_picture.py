@@ -74,6 +74,12 @@ def test_each_aspects_case_follows_a_wrong_key_and_marks_one_step(aspect):
     assert said in marked.caption and end.tone == "wrong"
 
 
+def test_a_fault_of_order_shows_the_two_orders_with_several_reducers_too():
+    job, text, _, said = CASES["value order"]
+    config = Config(reducers=4, buffer_bytes=16)
+    assert said in story_of(check_job(job, text, config=config).counterexample.run).steps[-2].caption
+
+
 def test_a_scripts_case_shows_where_the_split_starts():
     job = Job(Command("sed 1d"), Command("cat"))
     (marked,) = (

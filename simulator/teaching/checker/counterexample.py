@@ -16,6 +16,7 @@ from ...simulation import simulate
 from ...trials.answers import Difference, differences
 from ...trials.replay import quietly
 from ...trials.shared_state import LeftBehind
+from ...trials.trial import Aspect
 from ...usercode.isolation import under
 from ...usercode.variables import Variables
 from ...views import html, theme
@@ -57,6 +58,7 @@ class Counterexample:
     config: Config
     wrong: Sequence[Difference]
     error: FunctionError | None
+    aspect: Aspect
     compared_with: str
     """The other run, such as "without the combiner"."""
     plain_job: Job
@@ -89,7 +91,7 @@ class Counterexample:
             left, remark = self.left_behind, ""
             if left:
                 remark = f"When the task starts, {left.name} is {left.at_first}."
-            return Contrast(self.compared_with, known or found, plain, remark)
+            return Contrast(self.compared_with, known or found, plain, remark, self.aspect == "reducers")
         if keys and values_by_key(run.output, keys) == [difference.got for difference in self.wrong]:
             return Contrast(self.compared_with, self.wrong)
         return None

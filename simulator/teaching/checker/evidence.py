@@ -51,6 +51,7 @@ def counterexample_of(tester: Tester, fault: Fault) -> Counterexample:
         trial.config,
         list(wrong),
         got if isinstance(got, FunctionError) else None,
+        aspect=fault.aspect,
         compared_with=PLAIN_RUNS.get(cause) or PLAIN_RUNS[fault.aspect],
         plain_job=job if fault.aspect == "repeats" else tester.plain,
         plain_config=plain.config,

@@ -31,7 +31,8 @@ def parting(run: Run, contrast: Contrast, key: Any) -> Parting | None:
     here, there, when = _Way(run, key), _Way(contrast.other, key), contrast.when
     keys = {*here.map_keys, *there.map_keys}
     found = _at_a_line(here, there, keys, when) or _in_a_map_task(here, there, keys, when)
-    found = found or _among_reducers(here, there, when) or _in_order(here, there, keys, when)
+    found = found or (_among_reducers(here, there, when) if contrast.is_about_reducers else None)
+    found = found or _in_order(here, there, keys)
     place, lines, caption = found or _in_the_reducer(contrast)
     return Parting(place, [*_wrapped(contrast.remark), *lines], f"{contrast.remark} {caption}".strip())
 
@@ -100,7 +101,7 @@ def _among_reducers(here: _Way, there: _Way, when: str) -> Parting | None:
     return Parting("reduce", lines, f"{_capital('; '.join(shares))}. {_capital(when)}, it gets them all.")
 
 
-def _in_order(here: _Way, there: _Way, keys: set[Hashable], when: str) -> Parting | None:
+def _in_order(here: _Way, there: _Way, keys: set[Hashable]) -> Parting | None:
     for key, _ in _with_keys(here.mapped, keys):
         ours, theirs = (way.values_given(hashable(key)) for way in (here, there))
         if hashable(ours) != hashable(theirs):
