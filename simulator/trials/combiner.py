@@ -34,10 +34,12 @@ def unequal_parts(tester: Tester) -> Iterator[Trial]:
 def combined_twice(tester: Tester) -> Iterator[Trial]:
     """After three spills the merge combines again, and the combiner is given its own output."""
     sample, (one, other) = tester.sample, _two_lines(tester.sample.families[0])
-    inputs = [[one, one, other, one, other], list(islice(cycle(sample.families[0]), 7))]
-    for lines in inputs[: tester.effort(1, 2, 2)]:
-        records = sum(len(sample.records[line]) for line in lines)
-        yield Trial.of(lines, buffer_bytes=sample.buffer_for(2 * records / len(lines)))
+    in_turn = list(islice(cycle(sample.families[0][:3]), 10))  # Here each spill has several values.
+    for lines, lines_per_spill in [([one, one, other, one, other], 2), (in_turn, 4)][
+        : tester.effort(1, 2, 2)
+    ]:
+        records_per_line = sum(len(sample.records[line]) for line in lines) / len(lines)
+        yield Trial.of(lines, buffer_bytes=sample.buffer_for(lines_per_spill * records_per_line))
 
 
 def each_key_alone(tester: Tester) -> Iterator[Trial]:

@@ -94,7 +94,7 @@ def test_the_printed_case_is_python_that_replays():
 def test_keys_stay_text_in_the_notebook():
     verdict = check_combiner(COUNTING, "<script>$a_b$</script>\n")
     for html in verdict._repr_html_(), verdict.counterexample._repr_html_():
-        assert "<script>" not in html
+        assert "<script>$a_b$" not in html  # The player brings a script of its own.
         assert "&lt;script&gt;$a_b$" in html
         assert "mathjax_ignore" in html
 
