@@ -11,9 +11,8 @@ from pathlib import Path
 from traceback import print_exception
 from typing import Any
 
-from ..errors import FunctionError, LimitExceeded, SimulatorError
-from ..trace.progress import SHOWS_BAR
-from .streaming import JOB_FAILED, REFUSED
+from ..errors import SimulatorError
+from . import JOB_FAILED
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -28,20 +27,16 @@ def main(arguments: Sequence[str]) -> int:
             "that it needs on a recent Python:\n"
             f"    {sys.executable} -m pip install mrjob setuptools standard-pipes"
         ) from None
-    bar = SHOWS_BAR.set(sys.stderr.isatty())  # In a log, it would bury the messages.
     try:
         return _run_file(options, theirs)
-    except SimulatorError as error:
-        print(error.problem, file=sys.stderr)
-        return JOB_FAILED if isinstance(error, FunctionError | LimitExceeded) else REFUSED
+    except SimulatorError:
+        raise
     except SystemExit as stop:
         if not isinstance(stop.code, int):
             raise
         return stop.code
     except Exception as error:
         return _report(error, os.path.abspath(options.job))
-    finally:
-        SHOWS_BAR.reset(bar)
 
 
 def _parse(arguments: Sequence[str]) -> tuple[Namespace, list[str]]:

@@ -17,6 +17,7 @@ from ...files.saving import check_target, save
 from ...files.table_writing import as_csv
 from ...teaching.exercises.marker import Fault
 from ...wording import amount
+from ..lessons import make_folder
 from .assignment import Assignment, load_assignment
 from .submissions import submissions, unzipped
 from .workers import UNCLEAR, Faults, marked
@@ -92,10 +93,7 @@ def _check_outputs(options: Namespace, students: list[str], source: Path, source
             f"{options.marks} exists, and holds no marks of this command. Name another file."
         )
     if options.feedback:
-        try:
-            options.feedback.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SimulatorError(f"Cannot make the folder {options.feedback}: {error.strerror}.") from None
+        make_folder(options.feedback)
         for student in students:
             check_target(options.feedback / f"{student}.txt", sources)
 

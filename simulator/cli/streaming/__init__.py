@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from ...counters import FRAMEWORK
 from ...engine.splits import cut_splits
-from ...errors import FunctionError, LimitExceeded, SimulatorError
+from ...errors import LimitExceeded, SimulatorError
 from ...files.inputs import load
 from ...files.parts import refuse_existing, write_folder
 from ...job import Runners
@@ -21,11 +21,10 @@ from ...simulation import simulate
 from ...streaming import properties as p
 from ...streaming.arguments import parse
 from ...streaming.jobs import job_of
-from ...trace.progress import SHOWS_BAR
 from ...usercode.processes import stop_all
+from .. import INTERRUPTED
 from . import notes, paths
 
-JOB_FAILED, REFUSED = 1, 2
 NOT_FOUND = re.compile("No such file|No module named|not found|can.?t open|cannot open|(not|neither) in /")
 
 
@@ -35,8 +34,6 @@ def main(arguments: Sequence[str]) -> int:
         for name in "SIGTERM", "SIGHUP", "SIGQUIT":  # Scripts are stopped too, as on Ctrl+C.
             if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
                 undo.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
-        bar = SHOWS_BAR.set(sys.stderr.isatty())  # In a log, it would bury the messages.
-        undo.callback(SHOWS_BAR.reset, bar)
         undo.callback(stop_all)
         try:
             options = parse(arguments)
@@ -44,15 +41,13 @@ def main(arguments: Sequence[str]) -> int:
             sent = paths.sent_files(options)
             return _run(options, sent, Path(undo.enter_context(TemporaryDirectory(prefix="combiner-lab-"))))
         except SimulatorError as error:
-            print(error.problem, file=sys.stderr)
             if sent and NOT_FOUND.search(error.problem):
-                print(
+                error.add_line(
                     f"A task sees only what is sent, with no folder in its name: {', '.join(sorted(sent))}. "
                     "List all that it needs in one -files. "
-                    'To import a module that is sent, first call sys.path.append(".").',
-                    file=sys.stderr,
+                    'To import a module that is sent, first call sys.path.append(".").'
                 )
-            return JOB_FAILED if isinstance(error, FunctionError | LimitExceeded) else REFUSED
+            raise
 
 
 def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) -> int:
@@ -72,7 +67,7 @@ def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) 
     _print_notes(chain(notes.on_properties(properties, job), notes.on_scripts(job, folder, bool(sent))))
     status = 0
     if options.check:
-        from .check import INTERRUPTED, check
+        from .check import check
 
         status = check(job, files, config, options)
         if status == INTERRUPTED or not options.output:

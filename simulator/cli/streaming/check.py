@@ -18,8 +18,9 @@ from ...job import Job
 from ...simulation import simulate
 from ...streaming.properties import Properties
 from ...teaching.checker import Counterexample, Verdict, check_job
+from .. import INTERRUPTED
 
-FAULT_FOUND, INTERRUPTED = 1, 130
+FAULT_FOUND = 1
 REPLACED = ("-D", "-jobconf", "-input", "-output", "-numReduceTasks", "-partitioner")
 
 
@@ -43,7 +44,7 @@ def check(job: Job, files: Sequence[InputFile], config: Config, options: Namespa
     return status
 
 
-def report(verdict: Verdict, command: Callable[[Counterexample], str] = lambda case: "") -> int:
+def report(verdict: Verdict, command: Callable[[Counterexample], str]) -> int:
     """Print a verdict, and return the exit status. `command` gives the command that runs a case."""
     print(verdict.as_text(command))
     return FAULT_FOUND if verdict.findings else INTERRUPTED if verdict.cut_short else 0
