@@ -6,7 +6,6 @@ import inspect
 import os
 import sys
 from textwrap import dedent, indent
-from types import CodeType
 from typing import Any
 from weakref import WeakSet
 
@@ -15,6 +14,7 @@ from ..errors import SimulatorError
 from ..job import Job
 from ..limits import DEFAULT_LIMITS, Limits
 from ..usercode.commands import Command
+from ..usercode.reach import names_in
 from ..views.labels import label
 
 MOST_SPELLED = 20_000
@@ -97,11 +97,8 @@ def _source(function: Any) -> str:
         source = dedent(inspect.getsource(function)).rstrip()
     except OSError:
         return ""
-    uses_globals = not function.__globals__.keys().isdisjoint(_names(function.__code__))
+    named, _ = names_in(function.__code__)
+    uses_globals = not function.__globals__.keys().isdisjoint(named)
     long_string = any(mark in source for mark in ('"""', "'''", "\\\n"))
     plain = source.startswith(f"def {function.__name__}(") and not uses_globals and not long_string
     return source if plain else ""
-
-
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if inspect.iscode(inner)))

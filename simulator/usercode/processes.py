@@ -98,6 +98,12 @@ def first_line(script: Path) -> bytes:
         return file.readline(500)
 
 
+def script_in(line: str, folder: str | os.PathLike[str]) -> Path | None:
+    """The first file that a command names, apart from a program such as /usr/bin/python3."""
+    files = (Path(folder, word).expanduser() for word in words_of(line))
+    return next((file for file in files if os.path.isfile(file) and b"\0" not in first_line(file)), None)
+
+
 def _interpreter(script: Path) -> list[str]:
     line = first_line(script)
     if not line.startswith(b"#!"):

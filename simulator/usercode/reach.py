@@ -119,7 +119,7 @@ class Reach:
             self._follow_function(item)
 
     def _follow_function(self, function: FunctionType) -> None:
-        code, (names, imports) = function.__code__, _names_in(function.__code__)
+        code, (names, imports) = function.__code__, names_in(function.__code__)
         for name in names:
             self._add(function.__globals__, name, name)
         for name, cell in zip(code.co_freevars, function.__closure__ or ()):
@@ -146,7 +146,7 @@ def _held_by_library(item: Any) -> Iterator[Any]:
 
 
 @lru_cache(maxsize=4096)
-def _names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The globals that this code names, and the modules that it imports."""
     steps = list(dis.get_instructions(code))
     names = [step.argval for step in steps if step.opname.endswith(("_GLOBAL", "LOAD_NAME"))]
@@ -155,6 +155,6 @@ def _names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
         names += [text for text in code.co_consts if isinstance(text, str) and text.isidentifier()]
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            names += _names_in(inner)[0]
-            imports += _names_in(inner)[1]
+            names += names_in(inner)[0]
+            imports += names_in(inner)[1]
     return tuple(dict.fromkeys(names)), tuple(dict.fromkeys(imports))

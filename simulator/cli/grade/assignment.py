@@ -1,6 +1,5 @@
 """The instructor's exercise, and how a student's files become a job for it."""
 
-import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -20,7 +19,7 @@ from ...teaching.exercises import Exercise
 from ...teaching.exercises.marker import with_commands
 from ...trials.replay import quietly
 from ...usercode.commands import Command
-from ...usercode.processes import first_line, words_of
+from ...usercode.processes import script_in, words_of
 from ...usercode.signatures import METHODS
 from ...usercode.time_limit import OutOfTime, each_run_within, limited
 from .submissions import Sent, files_in, unzipped
@@ -108,11 +107,7 @@ load_assignment = cache(Assignment)
 
 
 def _script_of(part: object) -> Path | None:
-    """The first file that a command names, apart from a program such as /usr/bin/python3."""
-    if not isinstance(part, Command):
-        return None
-    files = (Path(part.folder, word) for word in words_of(part.line))
-    return next((file for file in files if os.path.isfile(file) and b"\0" not in first_line(file)), None)
+    return script_in(part.line, part.folder) if isinstance(part, Command) else None
 
 
 def _with_zips_opened(sent: Sequence[Sent], folder: Path) -> Iterator[Sent]:

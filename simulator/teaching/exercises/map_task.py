@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import cache, wraps
 from itertools import groupby, islice, product
 from operator import itemgetter, length_hint
-from types import CodeType
 from typing import Any, NamedTuple
 
 from ...config import Config
 from ...job import Job, Pair, pass_through
 from ...simulation import simulate
 from ...trace.events import Combine
+from ...usercode.reach import names_in
 from ...wording import amount, brief
 from ..examples import FABLE, at_least_three, count, total, words
 from ..feedback import Mistake, as_code
@@ -59,19 +59,15 @@ def _require_earlier_steps(step: str, function: Any) -> None:
     if not inspect.isfunction(function):
         return
     variables = function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
+    named = {*names_in(function.__code__)[0], *function.__code__.co_freevars}
     for number, name in enumerate(STEPS[: STEPS.index(step)], 1):
-        if name in _names_in(function.__code__) and inspect.isfunction(earlier := variables.get(name)):
+        if name in named and inspect.isfunction(earlier := variables.get(name)):
             _require_earlier_steps(name, earlier)
             try:
                 _require_right(name, earlier)
             except Mistake:
                 problem = f"Finish step {number} first. This step needs your {name}, which is not right yet."
                 raise Mistake(problem, "Then run that cell and this one again.") from None
-
-
-def _names_in(code: CodeType) -> set[str]:
-    inner = [_names_in(constant) for constant in code.co_consts if inspect.iscode(constant)]
-    return {*code.co_names, *code.co_freevars}.union(*inner)
 
 
 def _require_right(step: str, function: Any) -> None:

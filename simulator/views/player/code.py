@@ -2,11 +2,9 @@
 
 import dis
 import inspect
-import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
-from pathlib import Path
 from textwrap import dedent
 from tokenize import TokenError
 from typing import Any
@@ -14,7 +12,7 @@ from typing import Any
 from ...run import Run
 from ...trace import events as e
 from ...usercode.commands import Command, is_substep
-from ...usercode.processes import words_of
+from ...usercode.processes import script_in
 from ...usercode.signatures import METHODS, PARAMETERS
 from ...usercode.tracebacks import name_of
 from ..labels import label
@@ -123,13 +121,9 @@ def _function(role: str, part: Any, is_method: bool) -> Listing | None:
 
 
 def _script(role: str, command: Command) -> Listing:
-    """The first text file that the command names, or else the command itself."""
-    for word in words_of(command.line):
-        path = Path(command.folder, word).expanduser()
-        if os.path.isfile(path):
-            with path.open("rb") as file:
-                data = file.read(MOST_SCRIPT_BYTES)
-            if b"\0" not in data:
-                text = data.decode("utf-8-sig", "replace").expandtabs(4)
-                return Listing(role, path.name, text.splitlines(), lit=[])
-    return Listing(role, "command", command.line.splitlines(), lit=[])
+    """The script that the command names, or else the command itself."""
+    if not (path := script_in(command.line, command.folder)):
+        return Listing(role, "command", command.line.splitlines(), lit=[])
+    with path.open("rb") as file:
+        text = file.read(MOST_SCRIPT_BYTES).decode("utf-8-sig", "replace")
+    return Listing(role, path.name, text.expandtabs(4).splitlines(), lit=[])
