@@ -63,7 +63,7 @@ def read_table(
     _check_options(key, value, separator, decimal, empty)
     file = open_table(path, encoding, limits)
     if isinstance(key, str):
-        table = table_with(file, [key, str(value)], separator)
+        table = _table_with(file, [key, str(value)], separator)
     else:
         table = without_header(file, separator)
     numbers, pieces = NumberColumn(value, table.separator), []
@@ -111,7 +111,7 @@ def open_table(path: object, encoding: str, limits: Limits = DEFAULT_LIMITS) -> 
     return load(Path(path), encoding, limits)[0]
 
 
-def table_with(file: InputFile, names: list[str], separator: str | None = None) -> Table:
+def _table_with(file: InputFile, names: list[str], separator: str | None) -> Table:
     """The table whose header has all these names."""
     wanted = set(map(loosely, names))
     if table := find_header(file, lambda cells: wanted <= set(map(loosely, cells)), separator):
@@ -121,8 +121,8 @@ def table_with(file: InputFile, names: list[str], separator: str | None = None) 
     missing = [name for name in names if loosely(name) not in map(loosely, found)]
     raise SimulatorError(
         f"{file.name} has no column {' or '.join(map(brief, missing))}. Its header seems to be: "
-        f"{', '.join(map(brief, found[:30]))}. Use those names. If that is data, add a header row"
-        + (", or give positions, as in key=0, value=1." if len(names) > 1 else ".")
+        f"{', '.join(map(brief, found[:30]))}. Use those names. If that is data, add a header row, "
+        "or give positions, as in key=0, value=1."
     )
 
 

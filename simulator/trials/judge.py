@@ -151,8 +151,7 @@ def _beyond_rounding(run: Run, got: Side, expected: Side, changed: list[Differen
         if not any(floats for _, floats in _again(run, listing, run.config).output):
             return changed
         run = _again(run, run.job, run.config, trace=True)
-    rounding = Rounding(run, got, expected)
-    return rounding.unexplained(changed)
+    return Rounding(run, got, expected).unexplained(changed)
 
 
 def _is_shown_by_trace(run: Run, judgement: Judgement) -> bool:

@@ -89,11 +89,9 @@ class _Replay:
         standing = filterfalse(taken.__contains__, chain(self._raw, emitted))
         run = self._run
         outcome = reduced(run.job, pairs(run, standing)[::step], run.config.reducers)
-        own = (
-            [pair for pair in outcome if hashable(pair[0]) == self._key]
-            if isinstance(outcome, list)
-            else outcome
-        )
+        if not isinstance(outcome, list):
+            return True
+        own = [pair for pair in outcome if hashable(pair[0]) == self._key]
         return not agree(own, self._expected, len(self._raw))
 
 

@@ -37,7 +37,7 @@ class Side(NamedTuple):
 
     outcome: Outcome
     job: Job | None = None
-    """None if its code cannot be run on the other side's map output, as a student's job cannot."""
+    """None if its code cannot be run on the other side's map output."""
     config: Config = DEFAULT_CONFIG
 
 

@@ -139,10 +139,8 @@ class Counterexample:
     def _sections(self, command: str = "") -> list[Section]:
         files = load(self.inputs)
         texts = [_as_python(file.data.decode()) for file in files]
-        lead, is_short = (
-            "A small case that shows it:",
-            len("".join(texts)) <= SHOWN_CHARACTERS,
-        )
+        lead = "A small case that shows it:"
+        is_short = len("".join(texts)) <= SHOWN_CHARACTERS
         if is_short and not command and all(isinstance(text, str) for text in self.inputs):
             sections = [(lead, f"simulate({self.job_name}, [{', '.join(texts)}], {self.config})")]
         else:

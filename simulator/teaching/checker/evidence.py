@@ -39,12 +39,9 @@ def counterexample_of(tester: Tester, fault: Fault) -> Counterexample:
         got = trial.outcome(job)
         got = got if isinstance(got, FunctionError) else expected
     evidence: list[Section] = []
-    with suppress(FunctionError):
-        evidence += (
-            EVIDENCE[fault.aspect](tester, fault.failure)
-            if fault.is_small and fault.aspect in EVIDENCE
-            else ()
-        )
+    if fault.is_small and fault.aspect in EVIDENCE:
+        with suppress(FunctionError):
+            evidence += EVIDENCE[fault.aspect](tester, fault.failure)
     return Counterexample(
         job,
         trial.inputs,

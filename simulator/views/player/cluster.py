@@ -15,7 +15,7 @@ from ...trace import events as e
 from ...wording import amount, byte_size
 from . import cluster_captions
 from .counting import Counting
-from .storyboard import Cluster, ClusterStep, Machine, Part, PlayerStep, Storyboard, Wire
+from .storyboard import ClusterStep, Machine, Part, PlayerStep, Storyboard, Wire
 from .task_steps import outline
 
 MOST_MACHINES = {"map": 6, "reduce": 4}
@@ -64,7 +64,7 @@ class ClusterView:
             if step.phase == "reduce" and step.call is not None and board.calls[step.call].key is not None:
                 self._calls_of[step.task].append(step.call)
 
-    def build(self) -> Cluster:
+    def build(self) -> None:
         board, cluster, counting = self._board, self._cluster, Counting(self._run)
         self._add_machines("map", range(self._maps))
         self._add_machines("reduce", range(self._maps, len(board.tasks)))
@@ -83,7 +83,7 @@ class ClusterView:
             for task, index in zip(board.tasks, reached):
                 task.reached.append(index)
 
-        add(cluster_captions.opening(self._run, self._maps, board.plain))
+        add(cluster_captions.opening(self._maps, board.plain))
         for stage in sorted(stages, key=lambda stage: (stage.round, KINDS.index(stage.kind))):
             by_machine: dict[int, Counter[str]] = defaultdict(Counter)
             for index, entry in stages[stage]:
@@ -97,17 +97,13 @@ class ClusterView:
                 works[machine].counts.update(own)
                 counts.update(own)
             counting.add(counts, len(cluster.steps))
-            add(
-                cluster_captions.describe(stage.kind, entries, counts, self._run, board.plain),
-                stage.kind,
-                by_machine,
-            )
+            described = cluster_captions.describe(stage.kind, entries, counts, self._run, board.plain)
+            add(described, stage.kind, by_machine)
         add(board.steps[-1])
         cluster.counters = [] if board.plain else counting.counters
         for question in board.questions:
             # The first stage gives no answer away, and before it the machines are empty.
             question.cluster_step = max(2, self.step_of(question.before))
-        return cluster
 
     def step_of(self, event: int) -> int:
         return self._steps[min(index for index in self._steps if index >= event)]
@@ -210,10 +206,9 @@ class ClusterView:
                     work.emitted = work.emitted[:-1] if entry.reason == "oversize record" else []
             case e.MapDone() | e.Fetch():
                 segments = entry.segments if isinstance(entry, e.MapDone) else [entry.segment]
+                stored = entry if isinstance(entry, e.MapDone) else entry.segment
                 work.passed_on = (work.passed_on or 0) + sum(segment.records for segment in segments)
-                work.size += (
-                    entry.stored_bytes if isinstance(entry, e.MapDone) else entry.segment.stored_bytes
-                )
+                work.size += stored.stored_bytes
                 work.records += [record for segment in segments for record in segment.ids[drawn]]
             case e.MergePass(side="reduce", stage="final") if self._board.plain:
                 work.groups += self._calls_of[self._task(entry)]

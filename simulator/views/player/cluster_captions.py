@@ -11,7 +11,7 @@ from ..phrases import IN_SHUFFLE, merge_rule
 from .storyboard import PlayerStep
 
 
-def opening(run: Run, maps: int, plain: bool) -> PlayerStep:
+def opening(maps: int, plain: bool) -> PlayerStep:
     if maps < 2:
         caption = "The input is in one piece, so one map task reads it." if maps else "There is no input."
     else:
@@ -73,10 +73,8 @@ def describe(
             return PlayerStep(
                 "reduce", "Group", f"{sort} what has arrived, so each key's values lie together."
             )
-    keys, results = (
-        amount(counts[c.REDUCE_INPUT_GROUPS], "key"),
-        amount(counts[c.REDUCE_OUTPUT_RECORDS], "result"),
-    )
+    keys = amount(counts[c.REDUCE_INPUT_GROUPS], "key")
+    results = amount(counts[c.REDUCE_OUTPUT_RECORDS], "result")
     turn = they("reducer", "turn").capitalize()
     return PlayerStep("reduce", "Reduce", f"{turn} {keys}, each with all of its values, into {results}.")
 
