@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from .config import Config
 from .counters import Counters
-from .errors import SimulatorError
+from .errors import FunctionError, SimulatorError
 from .files.inputs import InputFile
 from .files.parts import part_lines, write_folder
 from .job import Job, Pair
@@ -40,6 +40,8 @@ class Contrast:
     """A sentence for that step."""
     is_about_reducers: bool = False
     """Whether it matters which keys share a reducer. Otherwise the order of a key's values is shown."""
+    error: FunctionError | None = None
+    """What the other run stops with, if it has no answer."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,7 +149,7 @@ class Run:
     @property
     def note(self) -> str:
         """What the shown run says if a task changed its copy of a variable. Otherwise it is empty."""
-        if not self.changed_variables or (self.contrast and self.contrast.other):
+        if not self.changed_variables or (self.contrast and (self.contrast.other or self.contrast.error)):
             return ""
         return (
             f"A task changed its own copy of {listed(self.changed_variables)}. As on a cluster, no other "

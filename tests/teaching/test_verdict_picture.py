@@ -80,6 +80,12 @@ def test_a_fault_of_order_shows_the_two_orders_with_several_reducers_too():
     assert said in story_of(check_job(job, text, config=config).counterexample.run).steps[-2].caption
 
 
+def test_a_case_that_stops_is_shown_by_its_plain_run():
+    job = Job(note_titles, lambda song, plays: [(title_of[song], sum(plays))])
+    shown = check_job(job, "title 7 Anthem\nplay 7 ada\n")._repr_html_()
+    assert "<script>" in shown and "runs if all the tasks were one program" in shown and "KeyError" in shown
+
+
 def test_a_scripts_case_shows_where_the_split_starts():
     job = Job(Command("sed 1d"), Command("cat"))
     (marked,) = (

@@ -88,13 +88,17 @@ class Counterexample:
         plain, keys = self.plain_run, [difference.key for difference in self.wrong]
         if plain and (found := differences(run.output, plain.output, any_order=False)):
             known = [difference for difference in found if difference.key in keys]
-            left, remark = self.left_behind, ""
-            if left:
-                remark = f"When the task starts, {left.name} is {left.at_first}."
-            return Contrast(self.compared_with, known or found, plain, remark, self.aspect == "reducers")
+            return Contrast(
+                self.compared_with, known or found, plain, self._remark, self.aspect == "reducers"
+            )
         if keys and values_by_key(run.output, keys) == [difference.got for difference in self.wrong]:
             return Contrast(self.compared_with, self.wrong)
         return None
+
+    @property
+    def _remark(self) -> str:
+        left = self.left_behind
+        return f"When the task starts, {left.name} is {left.at_first}." if left else ""
 
     @cached_property
     def plain_run(self) -> Run | None:
@@ -123,18 +127,17 @@ class Counterexample:
         return "\n".join(f"{lead}\n    " + text.replace("\n", "\n    ") for lead, text in sections)
 
     def as_html(self, in_player: bool = True) -> str:
-        """With the player, the case's text is folded away."""
         text = "".join(html.paragraph("", lead) + html.code_block(text) for lead, text in self._sections())
-        if not (in_player and self.run and (self.run.contrast or self.run.wrong)):
-            return text
-        from ...views.player.display import embed  # A verdict in a terminal need not wait for these.
-        from ...views.player.playback import Playback
-
-        player = embed(self.run, Playback(self.run).storyboard(view="key", start="end", code=True))
-        lines = [line for file in self.run.inputs for line in file.data.decode().splitlines()]
-        given = listed([f"“{label(line, 40)}”" for line in lines]) if 0 < len(lines) <= SHOWN_LINES else ""
-        lead = f"This run shows the fault on {given or amount(len(lines), 'line')}. Step back to watch it."
-        return html.paragraph(lead) + player.html() + html.folded("The run's input and settings", text)
+        if in_player and self.run and (self.run.contrast or self.run.wrong):
+            lead = f"This run shows the fault on {_lines_of(self.run)}. Step back to watch it."
+            return (
+                html.paragraph(lead) + _player(self.run) + html.folded("The run's input and settings", text)
+            )
+        if in_player and self.error and self.plain_run:  # A run that stops cannot be played.
+            contrast = Contrast(self.compared_with, (), remark=self._remark, error=self.error)
+            lead = f"This is how the job runs {self.compared_with}. The red box marks where it can stop."
+            return html.paragraph(lead) + _player(replace(self.plain_run, contrast=contrast)) + text
+        return text
 
     def _sections(self, command: str = "") -> list[Section]:
         files = load(self.inputs)
@@ -161,6 +164,20 @@ class Counterexample:
         elif self.wrong:
             sections.append(("The answer:", "\n".join(self.answers)))
         return sections
+
+
+def _player(run: Run) -> str:
+    from ...views.player.display import embed  # A verdict in a terminal need not wait for these.
+    from ...views.player.playback import Playback
+
+    return embed(run, Playback(run).storyboard(view="key", start="end", code=True)).html()
+
+
+def _lines_of(run: Run) -> str:
+    lines = [line for file in run.inputs for line in file.data.decode().splitlines()]
+    if 0 < len(lines) <= SHOWN_LINES:
+        return listed([f"“{label(line, 40)}”" for line in lines])
+    return amount(len(lines), "line")
 
 
 def _as_python(text: str) -> str:

@@ -105,9 +105,10 @@ class Builder:
         ids = self._group("reduce", story.reduces).gives if self._run.config.reducers else self._mapped
         self._result = result_of(run_keys, key, ids, self._text.values(ids))
         self._loser = self._losing_stage() if finds_loss else None
+        contrast, wrong = self._run.contrast, self._result.difference
         self._parting = None
-        if finds_loss and self._run.contrast and self._result.difference:
-            self._parting = parting(self._run, self._run.contrast, self._result.difference.key)
+        if finds_loss and contrast and (wrong or contrast.error):
+            self._parting = parting(self._run, contrast, wrong.key if wrong else key)
         self._boxes: list[KeyBox] = []
         self._arrows: list[tuple[int, int]] = []
         self._steps: list[KeyStep] = []
@@ -121,6 +122,7 @@ class Builder:
         self._steps.append(KeyStep("map", "Map", caption, "plain", NEW_SECONDS, -1))
         self._mark_parting("input")
         self._map_side()
+        self._mark_parting("spill")
         for stages in _folded(story.shuffles, MOST_REDUCE_SIDE_BOXES, self._loser):
             self._play(self._group("shuffle", stages))
         for stages in _folded(story.reduces, MOST_REDUCE_SIDE_BOXES, None):

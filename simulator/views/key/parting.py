@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import chain, pairwise
 from textwrap import wrap
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ...job import Pair
 from ...records.copies import hashable
@@ -16,16 +16,22 @@ from ..phrases import quoted
 from .text import MOST_IN_BOX, WIDTH, fitted, whole
 
 MOST_EVENTS, MOST_REDUCERS = 20_000, 4
+PLACES = {"combiner": "spill", "grouping": "reduce", "reducer": "reduce"}
 
 
 class Parting(NamedTuple):
-    place: Literal["input", "reduce"]
+    place: str
+    """Its column in the picture: "input", "spill" or "reduce"."""
     lines: list[str]
     caption: str
 
 
 def parting(run: Run, contrast: Contrast, key: Any) -> Parting | None:
     """Each stage is compared in turn: what the mappers emit, who gets it, and in which order."""
+    if error := contrast.error:
+        kind = f" with {type(error.__cause__).__name__}" if error.__cause__ else ""
+        said = f"In the other run, the {error.role} stops{kind}. {contrast.remark}".strip()
+        return Parting(PLACES.get(error.role, "input"), _wrapped(said), said)
     if contrast.other is None or len(run.trace) > MOST_EVENTS:
         return None
     here, there, when = _Way(run, key), _Way(contrast.other, key), contrast.when
