@@ -17,6 +17,7 @@ for name in sys.argv[1:] or [
     "lab",
     "marking",
     "site",
+    "waits",
 ]:
     print(f"\n## {name}\n", flush=True)
     # A process each, so that one's memory does not show in another's figures.

@@ -24,11 +24,13 @@ MOVES = """async ([steps, byKey]) => {
   for (const step of steps) {
     if (byKey) seek(step - 1);
     await frame();
+    console.timeStamp();
     const start = performance.now();
     if (byKey) player.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
     else seek(step);
     player.getBoundingClientRect();
     times.push(performance.now() - start);
+    console.timeStamp();
   }
   return times;
 }"""
@@ -58,13 +60,17 @@ def open_in(page, run, folder, view):
     return int(page.get_attribute(".clp-slider", "max"))
 
 
-def moves(page, folder):
-    print("| Run | Events | View | Step: median, 95th percentile | Seek: the same |\n" + "|---" * 5 + "|")
-    for name, run in {
+def long_runs():
+    return {
         "many spills": simulate(JOB, zipf_text(3000), Config(buffer_bytes=2048, reducers=2)),
         "one spill": simulate(JOB, zipf_text(3700)),
         "12 tasks": simulate(JOB, [zipf_text(370)] * 8, Config(buffer_bytes=2048, reducers=4)),
-    }.items():
+    }
+
+
+def moves(page, folder):
+    print("| Run | Events | View | Step: median, 95th percentile | Seek: the same |\n" + "|---" * 5 + "|")
+    for name, run in long_runs().items():
         for view in VIEWS:
             steps = random.Random(0).choices(range(1, open_in(page, run, folder, view) + 1), k=100)
             times = (page.evaluate(MOVES, [steps, by_key]) for by_key in (True, False))

@@ -14,7 +14,7 @@ ROOT, RELEASE = Path(__file__).parents[2], "86e3414"
 def both_versions():
     """By name, the folder that holds each version's package."""
     with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "simulator"], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", RELEASE, "simulator", "notebooks"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
         yield {"now": ROOT, RELEASE: Path(folder)}
