@@ -21,7 +21,7 @@ LOADER = """for (const element of document.querySelectorAll(".%s:not([data-start
   element.dataset.started = fallback.hidden = true;
   try {
     const bytes = Uint8Array.from(atob("%s"), (character) => character.charCodeAt(0));
-    const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const unzipped = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
     const { script, style, data } = await new Response(unzipped).json();
     element.appendChild(document.createElement("style")).textContent = style;
     await new Function(`"use strict"; ${script}; return mount`)()(element, data);

@@ -151,7 +151,7 @@ class Lab {
     }
     this.says.dataset.tone = says.tone;
     this.stage.classList.toggle("cl-lab-stale", !board);
-    this.stage.inert = !board;
+    this.stage.inert = !board && !waiting; // Each change of it makes the browser style the player again.
     this.again.hidden = Boolean(carried) || !["error", "stopped"].includes(says.tone);
   }
 }

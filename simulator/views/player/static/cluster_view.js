@@ -55,7 +55,7 @@ function drawMachine(scene, number) {
 
 const clusterView = {
   rooms: [48, 24, 18, 12, 9, 6, 3, 2, 1, 0].map((chips) => chips / WRONG_CHIPS_IN_A_PART),
-  scales: [1],
+  scale: 1,
   steps: ({ board }) => board.cluster.steps,
   counters: ({ board }) => board.cluster.counters,
 

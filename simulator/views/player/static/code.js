@@ -52,11 +52,9 @@ function showCode(scene, pane) {
   pane.classList.toggle("clp-at-work", Boolean(running));
 }
 
-// The pane scrolls to the first lit line, or the arguments under the last one if both fit.
+// The pane scrolls just far enough to show the arguments, but never past the first lit line.
 function scrollToLitLines(pane) {
-  pane.scrollTop = 0;
-  const find = (selector) => pane.querySelector(selector)?.getBoundingClientRect();
-  const [frame, first] = [pane.getBoundingClientRect(), find(".clp-emits") ?? find(".clp-running")];
-  const last = find(".clp-arguments") ?? first;
-  if (first) pane.scrollTop = Math.min(first.top - frame.top, last.bottom + 4 - frame.bottom);
+  const first = pane.querySelector(".clp-emits") ?? pane.querySelector(".clp-running");
+  const last = pane.querySelector(".clp-arguments") ?? first;
+  pane.scrollTop = first ? Math.min(first.offsetTop, last.offsetTop + last.offsetHeight + 4 - pane.clientHeight) : 0;
 }

@@ -7,7 +7,7 @@ const SVG = "http://www.w3.org/2000/svg";
 function append(node, content) {
   if (Array.isArray(content)) for (const each of content) append(node, each);
   else if (content?.constructor === Object) setAttributes(node, content);
-  else if (typeof content === "string" && node instanceof HTMLElement && /\S{10}/.test(content)) {
+  else if (typeof content === "string" && /\S{10}/.test(content) && node instanceof HTMLElement) {
     content.split(/(-?\d(?:[\d.,]{0,22}\d)?(?:e[-+]?\d+)?)/).forEach((part, at) => {
       (at % 2 ? node.appendChild(span("number")) : node).append(part);
     });
@@ -22,8 +22,8 @@ function setAttributes(node, attributes) {
 }
 
 function fill(node, classes, contents) {
-  for (const name of Array.isArray(classes) ? classes : [classes])
-    if (name) node.classList.add(`clp-${name}`);
+  const names = Array.isArray(classes) ? classes.filter(Boolean).join(" clp-") : classes;
+  if (names) node.setAttribute("class", `clp-${names}`);
   append(node, contents);
   return node;
 }
@@ -41,7 +41,7 @@ function show(parent, ...children) {
 }
 
 const unpack = (bytes) =>
-  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 const clamp = (number, least, most) => Math.max(least, Math.min(most, number));
 const commas = new Intl.NumberFormat("en-US").format;
 const amount = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;

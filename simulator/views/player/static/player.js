@@ -72,7 +72,8 @@ class Player {
     this.root = div("player", attributes, frame);
     this.root.classList.add("mathjax_ignore", "tex2jax_ignore");
     parent.append(this.root);
-    this.resizing = new ResizeObserver(() => this.board && this.drawPicture());
+    this.measure();
+    this.resizing = new ResizeObserver(() => this.measure() && this.board && this.drawPicture());
     this.resizing.observe(this.root);
   }
 
@@ -264,11 +265,20 @@ class Player {
     for (const name in this.views) this.toolbar.buttons[name].ariaPressed = name === view;
   }
 
+  // Measuring makes the browser lay the page out, so it is done when the size changes, and not at each step.
+  measure() {
+    const { clientWidth: width, clientHeight: height } = this.root;
+    const size = { width, height, em: parseFloat(getComputedStyle(this.root).fontSize) || 14 };
+    const isNew = JSON.stringify(size) !== JSON.stringify(this.size);
+    this.size = size;
+    return isNew;
+  }
+
   // Like steps start from the fit of one of them. That is quicker, and the picture keeps its size.
   fitPicture() {
-    const { board, view, follow, picture } = this;
+    const { board, view, follow, picture, size } = this;
     const step = view === "task" ? firstLikeStep(this) : this.steps.length - 1;
-    const name = [view, follow, step, picture.clientWidth, picture.clientHeight].join();
+    const name = [view, follow, step, size.width, size.height, this.code.hidden].join();
     const scene = step === this.step ? this : Object.create(this, { step: { value: step } });
     const isNew = !board.fits[name];
     board.fits[name] ??= fit(scene, picture, this.views[view]);
@@ -278,14 +288,15 @@ class Player {
   // On a phone, the code waits until it is asked for.
   drawPicture() {
     const { root, picture, code } = this;
-    for (const pane of [picture, code, this.flights]) show(pane);
-    const ems = root.clientWidth / parseFloat(getComputedStyle(root).fontSize);
+    const ems = this.size.width / this.size.em;
+    show(this.flights);
     code.hidden = !((this.wantsCode ?? ems >= PHONE_EMS) && this.board.listings.length);
     root.classList.toggle("clp-code-under", ems < widthForCodeBeside(this));
     this.toolbar.buttons.code.ariaPressed = !code.hidden;
-    if (!code.hidden) showCode(this, code);
+    if (code.hidden) show(code);
+    else showCode(this, code);
     this.fitPicture();
-    if (!code.hidden) scrollToLitLines(code);
+    scrollToLitLines(code);
     this.views[this.view].settle?.(this, picture);
     this.flights.style.fontSize = picture.style.fontSize;
   }

@@ -4,7 +4,7 @@ const CHIPS_IN_A_COLUMN = 44;
 const CHIPS_AT_WORK = 30;
 const MOST_BOXES = 8;
 const MOST_LINES = 7;
-const MOST_LIKE_STEPS = 16;
+const MOST_LIKE_STEPS = 64;
 
 // A column with nothing in it gives way: only its name stays.
 function column(name, title, note, active, ...content) {
