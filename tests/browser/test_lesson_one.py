@@ -23,3 +23,16 @@ def test_run_all(run_all):
         expect(page.get_by_text("Not quite.").locator("visible=true")).to_have_count(1)
         expect(page.get_by_text("Your turn.")).to_have_count(2)
         expect(page.get_by_text("Traceback")).to_have_count(0)
+
+
+def test_with_the_file_browser_open_the_wrong_answer_shows_the_line_that_made_it(run_all):
+    with run_all(LESSON) as page:
+        page.evaluate("window.jupyterapp.shell.expandLeft()")
+        see_the_wrong_answer(page)
+        player = page.locator(".clp-player").last
+        player.evaluate("player => player.scrollIntoView()")
+        for view in "213":
+            player.press(view)
+            expect(player.locator(".clp-emits")).to_have_text("yield word, len(values)")
+            for part in ".clp-toolbar", ".clp-title", ".clp-emits":
+                expect(player.locator(part).first).to_be_in_viewport(ratio=0.99)

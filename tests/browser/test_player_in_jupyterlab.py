@@ -46,7 +46,7 @@ def test_players_on_one_page_keep_to_themselves_and_keep_keys_from_jupyter(run_a
         expect(first.locator(".clp-call-text")).to_have_text("[2, 3, 1] → 3")
         expect(second).to_have_attribute("data-step", end)
         assert page.locator(".jp-CodeCell").count() == 3
-        assert first.bounding_box()["height"] <= 560
+        assert first.bounding_box()["height"] <= page.locator(".jp-Notebook").bounding_box()["height"]
         assert first.evaluate(BACKGROUND) == "rgb(255, 255, 255)"
 
         second.locator(".clp-chip", has_text="ran").last.click()

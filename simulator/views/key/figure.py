@@ -127,7 +127,7 @@ class Drawing:
         frame.set(facecolor=face, edgecolor=EDGES[box.mark], linewidth=3 if box.mark else 1)
         y, ink = top + (PADDING + LINE) / 2, INK if is_coloured else rcParams["text.color"]
         if box.title:
-            _write(axes, centre, y, box.title, size=10.5, color=ink)
+            _write(axes, centre, y, box.title, size=12, color=ink)
         for row, line in enumerate(box.lines, start=bool(box.title)):
             _write(axes, centre, y + row * LINE, line, size=13.5, family=MONOSPACED, color=ink)
         for row, (line, words) in enumerate(zip(box.lines, box.words)):
@@ -165,7 +165,7 @@ def _inches(text: str) -> float:
 
 
 def _width(box: KeyBox) -> float:
-    return 2 * PADDING + max(0.8 * _inches(box.title), *map(_inches, box.lines))
+    return 2 * PADDING + max(0.85 * _inches(box.title), *map(_inches, box.lines))
 
 
 def _height(box: KeyBox) -> float:
