@@ -17,8 +17,9 @@ ROUNDS = 3
 SAVE_PLAYERS = """
 import sys
 from tests.benchmarks.player import long_runs
+options = {"code": True} if sys.argv[2] == "now" else {}
 for number, run in enumerate(long_runs().values()):
-    run.to_html(f"{sys.argv[1]}-{number}.html", view="task", **({"code": True} if sys.argv[2] == "now" else {}))
+    run.to_html(f"{sys.argv[1]}-{number}.html", view="task", **options)
 """
 BUILD_SITE = "import sys; from simulator.cli import main; sys.exit(main(['site', sys.argv[1]]))"
 
