@@ -101,14 +101,7 @@ def test_runs_that_are_still_held_count_against_the_memory_limit(monkeypatch):
 @pytest.mark.parametrize("most", [17, 16])
 def test_a_run_that_is_dropped_or_refused_frees_its_records_at_once(most):
     class Box(dict):
-        alive = 0
-
-        def __new__(cls):
-            Box.alive += 1
-            return super().__new__(cls)
-
-        def __del__(self):
-            Box.alive -= 1
+        pass
 
     job = Job(lambda offset, line: [(word, Box()) for word in line.split()], jobs.count)
     gc.disable()
@@ -117,6 +110,6 @@ def test_a_run_that_is_dropped_or_refused_frees_its_records_at_once(most):
     except LimitExceeded as error:
         kept = error  # As a notebook keeps its last error.
     finally:
-        alive = Box.alive
+        alive = sum(type(item) is Box for item in gc.get_objects())
         gc.enable()
     assert alive == 0 and bool(kept) == (most == 16)

@@ -41,7 +41,7 @@ def folded(trace):
 
 @given(inputs, configs, st.sampled_from([None, jobs.each]))
 def test_no_record_is_lost_or_doubled(texts, config, combiner):
-    serial = count()
+    serial = (number for number in count())  # A generator cannot be copied, so all tasks share it.
 
     def numbered(offset, line):
         return [(word, next(serial)) for word in line.split()]
