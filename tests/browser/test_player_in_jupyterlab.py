@@ -117,4 +117,4 @@ def see_that_it_plays(page):
     faults(page, [52])
     expect(first.locator(".clp-emits")).to_have_text("yield word, len(counts)")
     for player in page.locator(".clp-player").all():
-        assert player.bounding_box()["height"] <= 560
+        assert player.bounding_box()["height"] <= 590  # JupyterLab shows that much at 1280x720.
