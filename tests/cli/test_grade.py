@@ -115,6 +115,7 @@ def test_a_zip_is_marked_and_the_latest_of_a_students_files_counts():
         "exercise.py", shutil.make_archive("all", "zip", "class"), "marks.csv", "--feedback", "out"
     )
     assert status == 0 and "shows no student: stray.py" in said
+    assert "1 student got no mark" in said and rows()["4"]["notes"].endswith("see d_4_94_essay.pdf")
     assert marks() == {"1": "3", "2": "2", "3": "", "4": "0", "5": "0", "6": "3"}
     assert "    Secret secret" in rows()["2"]["notes"] and "one.py, two.py" in rows()["3"]["notes"]
     assert "essay.pdf" in rows()["4"]["notes"] and "SyntaxError" in rows()["5"]["notes"]
@@ -126,13 +127,21 @@ def test_a_students_job_is_the_references_commands_on_their_files():
     write(right | {"stop.txt": "the\n"}, "reference")
     write({"exercise.py": "from simulator.teaching import Exercise\n" + SCRIPTS, "stop.txt": "the\n"})
     write({"Map.sh": MAP, "add.awk": ADD, "sum.awk": ADD}, "class/=right")
-    write({"map.sh": MAP, "add.awk": ADD}, "class/no combiner")
+    write({"map.sh": MAP, "add.awk": ADD, "summ.awk": ADD}, "class/no combiner")
     write(right | {"map.sh": "cat\n"}, "class/own mapper")
     write({"map.sh": MAP, "reduce.awk": ADD}, "class/misnamed")
     before = {path: path.stat().st_mtime_ns for path in Path("class").rglob("*")}
-    assert grade()[0] == 0
+    status, said = grade()
+    assert status == 0 and said.endswith(
+        "2 students got 0, and the column notes says why: misnamed, own mapper\n"
+    )
     assert marks() == {"'=right": "4", "no combiner": "3", "own mapper": "0", "misnamed": "0"}
-    assert "needs add.awk. The submission has map.sh, reduce.awk." in rows()["misnamed"]["notes"]
+    for student, missing, unused in (
+        ("misnamed", "add.awk, sum.awk", "reduce"),
+        ("no combiner", "sum.awk", "summ"),
+    ):
+        for text in rows()[student]["notes"], Path(f"feedback/{student}.txt").read_text():
+            assert f"are missing: {missing}." in text and f"no command runs them: {unused}.awk." in text
     assert {path: path.stat().st_mtime_ns for path in Path("class").rglob("*")} == before
 
 
@@ -164,7 +173,8 @@ def test_a_mishap_costs_only_that_student():
     write({f"{name}/job.py": in_the_reducer(code) for name, (code, _) in mishaps.items()}, "class")
     write({"fine/job.py": JOB, "import/job.py": "import time; time.sleep(99)"}, "class")
     write({"hidden/job.py": in_the_reducer("assert word != 'Secret', word")}, "class")
-    assert grade() == (0, "Wrote marks.csv for 8 students.\n")
+    status, said = grade()
+    assert status == 0 and said.startswith("Wrote marks.csv for 8 students.\n6 students got 0")
     assert marks() == dict.fromkeys([*mishaps, "import"], "0") | {"fine": "3", "hidden": "2"}
     assert [name for name, (_, cause) in mishaps.items() if cause not in rows()[name]["notes"]] == []
     assert "AssertionError: Secret" in rows()["hidden"]["notes"]

@@ -121,7 +121,7 @@ def test_a_threshold_on_a_float_is_not_rounding():
 @pytest.mark.parametrize("combiner", [None, of(" ".join)])
 def test_one_huge_record_saves_nothing(combiner):
     gathered = Job(lambda _, line: [("", line)], lambda _, v: Counter(" ".join(v).split()).items(), combiner)
-    assert "by less than half" in Exercise(Job(words, total, total), FABLE).check(gathered).message
+    assert "into one small value" in Exercise(Job(words, total, total), FABLE).check(gathered).message
 
 
 def test_spaces_round_a_scripts_fields_do_not_count():

@@ -20,7 +20,7 @@ from ...wording import amount
 from ..lessons import make_folder
 from .assignment import Assignment, load_assignment
 from .submissions import submissions, unzipped
-from .workers import UNCLEAR, Faults, marked
+from .workers import MISSING, UNCLEAR, Faults, marked
 
 INTERRUPTED: Faults = {UNCLEAR: Fault("The marking was interrupted.")}
 HEADER = b"student,mark,out_of,"
@@ -53,6 +53,9 @@ def main(arguments: Sequence[str]) -> int:
     rows = [
         _row(student, results.get(student, INTERRUPTED), assignment.marker.criteria) for student in students
     ]
+    for row, sent in zip(rows, students.values()):
+        if row["notes"] and sent:  # The column `student` may be only a number, but a file's name has more.
+            row["notes"] = f"{row['notes']}\n\nIn the download, see {sent[0].path.relative_to(folder)}"
     _save_marks(options.marks, as_csv(rows))
     for student, faults in results.items() if options.feedback else ():
         save(options.feedback / f"{student}.txt", _feedback(faults, assignment).encode(errors="replace"))
@@ -62,8 +65,9 @@ def main(arguments: Sequence[str]) -> int:
         )
         return 130
     print(f"Wrote {options.marks} for {amount(len(students), 'student')}.")
-    if empty := [student for student in students if UNCLEAR in results[student]]:
-        print(f"The mark is empty, and the notes say why, for: {', '.join(empty)}")
+    for mark, got in (0, "got 0"), ("", "got no mark"):
+        if who := [str(row["student"]) for row in rows if row["mark"] == mark]:
+            print(f"{amount(len(who), 'student')} {got}, and the column notes says why: {', '.join(who)}")
     return 0
 
 
@@ -103,7 +107,8 @@ def _row(student: str, faults: Faults, criteria: Sequence[str]) -> dict[str, obj
         empty = {"mark": "", "out_of": len(criteria), **dict.fromkeys(criteria, "")}
         return {"student": student, **empty, "notes": f"Not marked. {unclear.shown or unclear.told}"}
     points = {criterion: int(faults.get(criterion, False) is None) for criterion in criteria}
-    lost = (f"No point for “{name}”. {fault.shown or fault.told}" for name, fault in faults.items() if fault)
+    leads = {name: f"No point for “{name}”. " for name in criteria}
+    lost = (leads.get(name, "") + (fault.shown or fault.told) for name, fault in faults.items() if fault)
     notes = "\n\n".join(note[:MOST_CHARACTERS] for note in lost)
     return {
         "student": student,
@@ -119,6 +124,8 @@ def _feedback(faults: Faults, assignment: Assignment) -> str:
         return f"Your job has no mark yet. {unclear.told}\n"
     criteria, earned = assignment.marker.criteria, list(faults.values()).count(None)
     parts = [f"Your mark is {earned} of {len(criteria)}."]
+    if missing := faults.get(MISSING):
+        parts.append(missing.told)
     for criterion in criteria:
         fault = faults.get(criterion, Fault("This was not tried, because of the fault above."))
         why = f"\n{fault.told[:MOST_CHARACTERS]}" if fault else ""

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import chdir
 from dataclasses import replace
 from filecmp import cmp
@@ -56,20 +56,21 @@ class Assignment:
         self.sources = [path, *self.scripts, *self._data, *chain(*inputs)]
         self._data -= {*self.scripts, *chain(*inputs[1:])}
 
-    def steps_from(self, sent: Sequence[Sent], folder: Path) -> list[Step]:
-        """A student's job. Their files are copied to `folder`, with the reference's data files."""
+    def steps_from(self, sent: Sequence[Sent], folder: Path) -> tuple[list[Step], str]:
+        """A student's job, and what it lacks. Their files go to `folder`, with the reference's data files."""
         files = self._latest(list(_with_zips_opened(sent, folder.parent)))
         for name, path in ({file.name: file for file in self._data} | files).items():
             shutil.copy(path, folder / name)
-        has = f"The submission has {', '.join(files) or 'no files'}."
         if self.scripts:
-            return self._same_commands(folder, has)
+            lack = self._lack(files)
+            return self._same_commands(folder, lack), lack
+        has = f"The submission has {', '.join(files) or 'no files'}."
         programs = [name for name in files if name.endswith(".py")]
         if len(programs) != 1:
             raise (Unclear if programs else SimulatorError)(f"There must be exactly one .py file. {has}")
         with each_run_within(self.marker.seconds + IMPORT_SECONDS), limited():
             variables = _variables_of(folder / programs[0], "submission")
-        return self.exercise.steps_of(_job_among(variables, programs[0]))
+        return self.exercise.steps_of(_job_among(variables, programs[0])), ""
 
     def _latest(self, sent: Sequence[Sent]) -> dict[str, Path]:
         """Letter case does not count in the name of a script that was asked for."""
@@ -82,10 +83,17 @@ class Assignment:
                 raise Unclear(f"The submission has two different files named {name}.")
         return {name: latest[name].path for name in sorted(latest)}
 
-    def _same_commands(self, folder: Path, has: str) -> list[Step]:
-        def lacks(part: object) -> str:
+    def _lack(self, files: Collection[str]) -> str:
+        asked = sorted({script.name for script in self.scripts})
+        missing = ", ".join(name for name in asked if name not in files)
+        others = ", ".join(name for name in files if name not in asked)
+        unused = f" These files were handed in, but no command runs them: {others}." if others else ""
+        return f"These files were expected, but are missing: {missing}.{unused}" if missing else ""
+
+    def _same_commands(self, folder: Path, lack: str) -> list[Step]:
+        def lacks(part: object) -> bool:
             script = _script_of(part)
-            return script.name if script and not (folder / script.name).exists() else ""
+            return script is not None and not (folder / script.name).exists()
 
         def theirs(command: Command) -> Command:
             line = command.line
@@ -96,8 +104,8 @@ class Assignment:
 
         steps = []
         for job, config in self.marker.steps:
-            if missing := lacks(job.mapper) or lacks(job.reducer):
-                raise SimulatorError(f"The job needs {missing}. {has}")
+            if lacks(job.mapper) or lacks(job.reducer):
+                raise SimulatorError(f"The job cannot run. {lack}")
             steps.append(Step(job.replace(combiner=None) if lacks(job.combiner) else job, config))
         return with_commands(steps, theirs)
 

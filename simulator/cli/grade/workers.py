@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from time import perf_counter
@@ -26,12 +27,12 @@ from .submissions import Sent
 
 MEMORY_BYTES, LOOK_SECONDS = 1_000_000_000, 0.25
 """For one student's process and its scripts, beyond what the command itself holds."""
-UNCLEAR, FINISHED = "unclear", "finished"
+UNCLEAR, MISSING, FINISHED = "unclear", "missing", "finished"
 TOO_LARGE = f"The job was stopped, because it took more than {MEMORY_BYTES / 1e9:g} GB of memory."
 DIED = "The job ended Python itself, or ran past the time limit inside a single call."
 
 Faults = dict[str, Fault | None]
-"""For each criterion that was tried, or else for UNCLEAR."""
+"""For each criterion that was tried, or else for UNCLEAR. A job that ran without a file also has MISSING."""
 
 
 def marked(
@@ -127,7 +128,7 @@ def _points(assignment: Assignment, sent: Sequence[Sent], folder: Path) -> Itera
     folder.mkdir()
     os.chdir(folder)
     try:
-        steps = assignment.steps_from(sent, folder)
+        steps, lack = assignment.steps_from(sent, folder)
     except (SimulatorError, Mistake) as error:
         return [(UNCLEAR if isinstance(error, Unclear) else EXAMPLE, Fault(str(error)))]
-    return assignment.marker.faults(steps)
+    return chain([(MISSING, Fault(lack))] if lack else [], assignment.marker.faults(steps))

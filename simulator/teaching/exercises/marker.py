@@ -154,8 +154,8 @@ class _Answer:
                 return None
         lack = "the combiner saves nothing that counts" if self._has_combiner else "it needs a combiner"
         return Fault(
-            f"The results are right, but {lack}. When each line comes twice as often, the bytes that it "
-            "sends to the reducers must grow by less than half."
+            f"The results are right, but {lack}. Merge each key's values into one small value, such as a "
+            "sum, before they go to the reducers. Packing them all into one list saves nothing."
         )
 
     def _fault(self, steps: Steps, given: Given, reference: Reference) -> Fault | None:
