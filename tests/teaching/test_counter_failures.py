@@ -130,3 +130,10 @@ def test_hadoop_1_says_only_that_the_job_failed(logger):
     lines = ["Counters: 2", "Map output records=17", "Combine input records=30", "Job Failed: NA"]
     topic, text = ending("".join(f"{INFO} {logger} {line}\n" for line in lines))
     assert topic == "The job failed" and "does not show why" in text
+
+
+@pytest.mark.parametrize(("letter", "side"), [("m", "map"), ("r", "reduce")])
+def test_the_failed_tasks_side_and_the_command_for_its_log_are_given(letter, side):
+    end = f"Job job_17_0003 failed with state FAILED due to: Task failed task_17_0003_{letter}_000000"
+    said = str(read_counters(ended_with(1) + end))
+    assert f"A {side} task failed." in said and "`yarn logs -applicationId application_17_0003`" in said

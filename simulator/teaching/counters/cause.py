@@ -55,23 +55,29 @@ STATUSES = {
 LONGEST_QUOTE = 400
 
 
-def why_it_failed(log: str) -> str:
+def why_it_failed(log: str, job_id: str) -> str:
     """In whole sentences. The quotation comes last, where no full stop need follow it."""
     report = _report(log)
     cause = _innermost_cause(report)
     status = next(iter(STATUS.findall("\n".join([cause, *report]))), "")
     said = f"Exit status {status} means that {STATUSES[status]}. " if status in STATUSES else ""
+    task = re.search(r"(?i)task failed task_\w+_([mr])_\d+", log)
+    side = f"A {'map' if task[1] == 'm' else 'reduce'} task failed. " if task else ""
+    on_yarn = re.fullmatch(r"\d+_\d+", job_id)
+    command = f"`yarn logs -applicationId application_{job_id}`" if on_yarn else "`yarn logs`"
     # Hadoop sees only that a script ended. The script's own words say why.
     raised, is_vague = _scripts_exception(log), re.search(r"with code 1$|Broken pipe|Stream closed", cause)
     if status in ("2", "126", "127") and (complaints := SHELL_ERROR.findall(log.split("Running job")[-1])):
         cause = complaints[-1]
     elif is_vague or cause in raised:
         if cause and not raised:
-            said += "The script's own error is in the failed task's stderr log, which `yarn logs` prints. "
+            said += f"The script's own error is in the failed task's stderr log, which {command} prints. "
         cause = raised or cause
     if not cause:
-        return "The text does not show why. Paste the log of a failed task too, which `yarn logs` prints."
-    return f"{said}It reports: {cause[:LONGEST_QUOTE]}"
+        return (
+            f"{side}The text does not show why. Paste the log of a failed task too, which {command} prints."
+        )
+    return f"{side}{said}It reports: {cause[:LONGEST_QUOTE]}"
 
 
 def _report(log: str) -> list[str]:

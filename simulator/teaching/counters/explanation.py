@@ -111,7 +111,7 @@ def ending(job: JobCounters) -> tuple[str, str] | None:
         return None
     if job:
         text += " A failed job's counters cover only part of its work, so they are not explained."
-    return topic, f"{text} {why_it_failed(log.text)}"
+    return topic, f"{text} {why_it_failed(log.text, log.id)}"
 
 
 def _is_map_only(job: JobCounters) -> bool:
