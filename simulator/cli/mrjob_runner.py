@@ -55,6 +55,7 @@ class SimulatedRunner(Launcher):
         write_folder(self._output_dir, run.part_lines())
         if self._ours.html:
             run.to_html(self._ours.html)
+            log.info(f"Wrote {self._ours.html}.")
 
     def _check(self, steps: list[Step], files: list[InputFile]) -> None:
         from ..teaching.checker import check_job  # A plain run need not wait for these.
@@ -62,11 +63,11 @@ class SimulatedRunner(Launcher):
 
         jobs, configs = zip(*steps)
         verdict = check_job(jobs, files, config=configs, allow=self._ours.allow)
-        status = report(
-            verdict, lambda case: f"Its settings are {case.config}. To watch it, add --html FILE."
-        )
+        watch = "" if self._ours.html else " To watch it, add --html FILE."
+        status = report(verdict, lambda case: f"Its settings are {case.config}.{watch}")
         if self._ours.html and verdict.findings:
             verdict.to_html(self._ours.html)
+            log.info(f"Wrote {self._ours.html}.")
         if status:
             raise SystemExit(status)
 

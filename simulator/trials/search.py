@@ -147,7 +147,9 @@ class Search:
         tester, fault = self.tester, Fault(failure)
         self.faults.append(fault)
         if fault.aspect in self.noted:
-            fault.causes = job_cause(tester, failure, failure) if fault.aspect == "reducers" else ()
+            if fault.aspect == "reducers":
+                fault.causes = job_cause(tester, failure, failure)
+                fault.mended_by = settings_that_mend(tester, failure, fault.causes)
             return
         if fault.aspect == "shared state":  # Its words need the name, even if the search is stopped here.
             fault.left_behind = tester.left_behind(failure.trial)

@@ -102,5 +102,7 @@ def test_the_command_shows_a_fault_and_may_allow_it(tmp_path, monkeypatch, capsy
     text = (JOBS / "rarest.py").read_text()
     Path("job.py").write_text(text.replace("yield word, sum(counts)", "yield word, len(list(counts))"))
     assert main(["mrjob", "job.py", str(STORY), "--check", "--html", "case.html"]) == 1
-    assert "Step 1 of 2, combiner" in capsys.readouterr().out and Path("case.html").exists()
+    out, err = capsys.readouterr()
+    assert "Step 1 of 2, combiner" in out and Path("case.html").exists()
+    assert "add --html" not in out and "Wrote case.html." in err
     assert main(["mrjob", "job.py", str(STORY), "--check", "--allow", "combiner"]) == 0

@@ -183,3 +183,20 @@ def test_any_key_of_a_script_may_come_first_in_a_spill(streaming, folder):
     (folder / "warmest.py").write_text(f"import itertools, sys\n{warmest}    floor = []\n")
     done = streaming("--check -input towns.txt -mapper cat -combiner warmest.py -reducer warmest.py")
     assert done.status == 1 and Cause.LOOKS_ACROSS_KEYS.headline in done.out and "town17x" in done.out
+
+
+@pytest.mark.slow
+def test_the_note_on_one_reducer_names_the_partitioner_that_allows_more(streaming, folder):
+    (folder / "shops.txt").write_text(SHOPS)
+    (folder / "first.awk").write_text("$1 != shop { print; shop = $1 }")
+    job = "-D stream.num.map.output.key.fields=3 --check -input shops.txt"
+    job += " -mapper cat -reducer 'awk -f first.awk'"
+    note = streaming(job).out.split("Note: Keep to one reducer.")[1]
+    first, partitioner = re.search("options added: (.*) (-partitioner .*)", note).groups()
+    assert (
+        "must come first" in note and streaming(f"{first} {job} {partitioner} -numReduceTasks 3").status == 0
+    )
+
+
+def test_a_check_says_that_it_wrote_the_page(streaming):
+    assert "Wrote case.html." in streaming(f"--check --html case.html {faulty.write(Cause.HEADER)}").err

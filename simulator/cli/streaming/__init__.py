@@ -82,6 +82,7 @@ def _run(options: Namespace, sent: dict[str, tuple[Path, bool]], scratch: Path) 
     print(f"Output directory: {output}")
     if run.traced:
         run.to_html(options.html)
+        print(f"Wrote {options.html}.", file=sys.stderr)
     return status
 
 

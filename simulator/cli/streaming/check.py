@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from getpass import getuser
@@ -41,6 +42,7 @@ def check(job: Job, files: Sequence[InputFile], config: Config, options: Namespa
     status = report(verdict, command)
     if options.html and status != INTERRUPTED:
         (verdict if verdict.findings else simulate(job, files, config)).to_html(options.html)
+        print(f"Wrote {options.html}.", file=sys.stderr)
     return status
 
 

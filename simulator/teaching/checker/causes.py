@@ -76,7 +76,7 @@ class Cause(Enum):
         'Print a tab between the key and the value: print(key, value, sep="\\t").',
     )
     NO_PARTITIONER = (
-        "A secondary sort has no partitioner",
+        "The job's secondary sort has no partitioner",
         "Hadoop picks a reducer by the whole key, so keys that start alike reach different reducers. The "
         "answer is right when they stay together.",
         "Choose the reducer by the key's first part alone, with a partitioner.",

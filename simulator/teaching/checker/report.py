@@ -3,7 +3,7 @@
 import shlex
 
 from ...job import Job
-from ...trials.causes.settings import KeySettings
+from ...trials.causes.settings import KEYS_ARE_APART, KeySettings
 from ...trials.search import Fault, Search
 from ...usercode.commands import Command
 from ...wording import amount, listed
@@ -66,7 +66,8 @@ def as_note(finding: Finding, is_allowed: bool) -> str:
         return f"You allow {finding.aspect} to move the answer, and it does: {change}.{rest}"
     if finding.aspect != "reducers":
         return f"{cause.headline}: {change}."
-    return f"Keep to one reducer. {cause.headline}. With {case.config.reducers}: {change}."
+    fix = f"\nTo use more reducers: {finding.fix}" if cause.name in KEYS_ARE_APART else ""
+    return f"Keep to one reducer. {cause.headline}. With {case.config.reducers} reducers: {change}.{fix}"
 
 
 def notes_on(search: Search) -> list[str]:

@@ -61,7 +61,8 @@ class Finding:
         if not self.options:
             return self.causes[0].fix
         tried = f"The job passed a quick check with these options added: {self.options}"
-        return f"{tried}\nOr change the scripts. {self.causes[0].fix}"
+        where = "The -D options must come first in the command. Check again if you add reducers."
+        return f"{tried}\n{where}\nOr change the scripts. {self.causes[0].fix}"
 
     @property
     def _title(self) -> str:

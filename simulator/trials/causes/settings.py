@@ -58,7 +58,8 @@ def settings_that_mend(tester: Tester, failure: Failure, causes: Sequence[str]) 
     records = sorted(chain(*trial.mapped(tester.job)))
     for settings in _candidates(tester, failure, causes, [f"{key}\t{value}" for key, value in records]):
         mended = Tester(settings.applied_to(tester.job), tester.files, tester.config, thorough=False)
-        kinds = [*value_order.TRIALS, *(reducers.TRIALS if tester.config.reducers > 1 else [])]
+        has_several = tester.config.reducers > 1 or failure.trial.aspect == "reducers"
+        kinds = [*value_order.TRIALS, *(reducers.TRIALS if has_several else [])]
         kinds += combiner.TRIALS if tester.job.combiner else []
         with suppress(SimulatorError):
             is_as_sorted = _words(trial.outcome(mended.plain)) == _words(reduced(tester.job, records)) != []
