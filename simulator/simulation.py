@@ -1,7 +1,7 @@
 """`simulate`: from what the user passes, through the engine, to a `Run`."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 
 from .chain import Configs, Jobs, naming_step, steps_of
@@ -14,6 +14,7 @@ from .job import Job, Runners, variables_of
 from .limits import DEFAULT_LIMITS, Limits
 from .run import Run
 from .trace.recorder import Recorder, TracingRecorder
+from .usercode.isolation import Changes, under
 from .usercode.time_limit import limited
 from .usercode.tracebacks import users_frames
 from .wording import brief
@@ -51,11 +52,12 @@ def simulate(
         >>> dict(run.output)["the"], len(run.spills[0])
         (6, 3)
     """
-    steps = steps_of(job, config)
+    steps, changes = steps_of(job, config), Changes()
     try:
         for number, step in enumerate(steps):
             settings, traced = step.job.settings(step.config), trace and number == len(steps) - 1
-            with naming_step(number, len(steps)):
+            # A chain's steps keep one list of changed variables, so that a later step's messages name them.
+            with naming_step(number, len(steps)), under(changes=changes) if steps[1:] else nullcontext():
                 check_arguments(*step, limits)
                 run_step = partial(_run, step.job, load(inputs, encoding, limits), settings, limits, traced)
                 inputs = run = variables_of(step.job).during(run_step)

@@ -12,10 +12,12 @@ from ..errors import FunctionError
 from ..files.inputs import InputFile
 from ..job import Job, Pair, variables_of
 from ..usercode.isolation import Changes, File, TaskId, under
-from ..usercode.reach import UNSET
+from ..usercode.reach import UNSET, Variable
 from ..wording import brief
 from . import replay
 from .replay import Outcome, agree, outcome_of
+
+Left = dict[Variable | File, Any]
 
 
 class LeftBehind(NamedTuple):
@@ -60,6 +62,23 @@ def _left_behind(job: Job, files: Sequence[InputFile], config: Config) -> LeftBe
             at_first = "not written" if isinstance(left, File) else _in_words(left.get())
             return LeftBehind(left.name, isinstance(left, File), at_first, writers, alone, shared)
     return None
+
+
+def left_for(job: Job, files: Sequence[InputFile], config: Config, left: Left) -> Left:
+    """Of the variables that a chain's earlier steps left, those which this step does not fill for itself."""
+    changes = Changes()
+    if left:
+        with under(changes=changes):
+            replay.attempt(job, files, config)
+    return {one: value for one, value in left.items() if isinstance(one, Variable) and one not in changes}
+
+
+def left_by(job: Job, files: Sequence[InputFile], config: Config) -> Left:
+    """What a step would leave for later ones, if its tasks were one program."""
+    left = Left()
+    with under(one_program=True, left=left):
+        replay.attempt(job, files, config)
+    return left
 
 
 def _in_words(value: Any) -> str:

@@ -55,6 +55,10 @@ class Conditions:
     """...except that each of these goes only to the tasks that are listed for it."""
     changes: Changes | None = None
     """If given, it is filled in, even by a run that fails."""
+    inherited: Mapping[Variable | File, Any] = field(default_factory=dict)
+    """What the earlier steps of a chain left, which tasks get only if they are one program."""
+    left: dict[Variable | File, Any] | None = None
+    """If given, it is filled in with what one program leaves."""
 
 
 _CONDITIONS = ContextVar("conditions", default=Conditions())  # noqa: B039
@@ -89,7 +93,11 @@ class Isolation:
     def __init__(self, variables: Variables) -> None:
         self.variables, self._conditions, self.hash_seed = variables, _CONDITIONS.get(), 0
         self.changes: Changes = {} if self._conditions.changes is None else self._conditions.changes
-        self._left: dict[Variable | File, Any] = {}
+        self._left = {} if self._conditions.left is None else self._conditions.left
+        for variable, value in self._conditions.inherited.items():
+            self.changes.setdefault(variable, [])
+            if self._conditions.one_program:
+                self._left[variable] = value
         self._given: dict[Variable | File, Any] = {}
         self._folders: dict[Path, TaskFolder] = {}
         self._used: set[Path] = set()

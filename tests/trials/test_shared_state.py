@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from simulator import Command, Config, Job
+from simulator import Command, Config, Job, check_job, simulate
 from simulator.files.inputs import load
 from simulator.teaching.examples import total
 from simulator.trials.shared_state import left_behind
@@ -91,3 +91,30 @@ def test_a_script_may_keep_a_scratch_file_but_not_pass_one_on(tmp_path):
     assert not left_behind(job("cat >> mine; cat mine", "cat >> own; cat own"), files, config)
     left = left_behind(job("tee seen", "cat; cat seen || true"), files, config)
     assert (left.name, left.is_file) == ("seen", True)
+
+
+@pytest.mark.parametrize("weight", ["documents", "1 / documents"])
+def test_a_variable_that_an_earlier_step_of_a_chain_filled(weight):
+    source = f"""
+        documents = 0
+        def count_documents(offset, line):
+            global documents
+            documents += 1
+            yield line, 1
+        def weigh(word, ones):
+            yield word, {weight}
+    """
+    exec(dedent(source), names := {"__name__": "__main__"})
+    chain = [Job(names["count_documents"], total), Job(lambda _, line: [(line[0], 1)], names["weigh"])]
+    verdict = check_job(chain, "a\nb\n")
+    (finding,) = verdict.findings
+    assert (finding.step, finding.aspect) == (1, "shared state") and "<script>" in verdict._repr_html_()
+    assert "an earlier step fills the variable `documents`" in finding.cause
+    assert simulate([chain[0], Job(lambda _, line: [(line, 1)], total)], "a\n").changed_variables == [
+        "documents"
+    ]
+
+
+def test_two_steps_may_each_build_a_tally_in_one_variable():
+    exec(TALLIES, names := {"__name__": "__main__"})
+    assert check_job([Job(names["mapper"], total)] * 2, "a b\na c\n")

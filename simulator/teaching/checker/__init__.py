@@ -73,8 +73,9 @@ def check_job(
     allowed = [_aspect(name) for name in ([allow] if isinstance(allow, str) else allow or ())]
     if not isinstance(job, Job) or isinstance(config, Sequence):
         check_step = partial(check_job, allow=allowed, thorough=thorough, limits=limits)
-        files = load(inputs, encoding, limits)
-        return check_steps(steps_of(job, config), files, check_step, _time_limit(seconds), limits)
+        files, steps = load(inputs, encoding, limits), steps_of(job, config)
+        variables = variables_of(*(step.job for step in steps))
+        return variables.during(partial(check_steps, steps, files, check_step, _time_limit(seconds), limits))
     check = _check(job, inputs, config, encoding, seconds, limits)
     aspects: list[Aspect] = ["shared state", "splits"]
     if check.config.reducers:

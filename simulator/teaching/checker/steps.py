@@ -11,7 +11,9 @@ from ...limits import Limits
 from ...simulation import simulate
 from ...trials.answers import differences
 from ...trials.replay import quietly
+from ...trials.shared_state import Left, left_by, left_for
 from ...usercode.commands import is_substep
+from ...usercode.isolation import under
 from .verdict import Finding, Verdict
 
 CUTS = 2 / 3, 1 / 3, 1 / 7
@@ -25,11 +27,14 @@ def check_steps(
     seconds: float,
     limits: Limits,
 ) -> Verdict:
-    """`check` is `check_job`, with the user's other options."""
+    """`check` is `check_job`, with the user's other options. Call this in a `Variables.during`."""
+    left = Left()
     findings, tried, notes, end = list[Finding](), list[str](), list[str](), monotonic() + seconds
     for number, (job, config) in enumerate(steps):
         lead, later = f"{step_name(number, len(steps))}: " if len(steps) > 1 else "", steps[number + 1 :]
-        with naming_step(number, len(steps)):
+        with quietly():
+            inherited = left_for(job, files, config, left)
+        with naming_step(number, len(steps)), under(inherited=inherited):
             verdict = check(job, files, config=config, seconds=max(end - monotonic(), 1e-9))
         for finding in verdict.findings:
             if later and _is_evened_out(finding, files, later, limits):
@@ -41,7 +46,8 @@ def check_steps(
                 name = finding.counterexample.job_name.replace("job", f"job[{number}]", 1)
                 if is_substep(job.mapper):  # The user has no name for one step of their class.
                     name = f"verdict.findings[{len(findings)}].counterexample.job"
-                case = replace(finding.counterexample, job_name=name)
+                conditions = {**finding.counterexample.plain_conditions, "inherited": inherited}
+                case = replace(finding.counterexample, job_name=name, plain_conditions=conditions)
                 findings.append(replace(finding, counterexample=case, step=number, steps=len(steps)))
         tried.append(lead + verdict.tried)
         notes += [lead + note for note in verdict.notes]
@@ -49,7 +55,9 @@ def check_steps(
             break
         try:
             with naming_step(number, len(steps)), quietly():
-                files = simulate(job, files, config, trace=False, limits=limits).part_files()
+                run = simulate(job, files, config, trace=False, limits=limits)
+                left |= left_by(job, files, config) if run.changed_variables else {}
+                files = run.part_files()
         except FunctionError:
             if not findings:
                 raise

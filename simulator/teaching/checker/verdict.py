@@ -50,10 +50,9 @@ class Finding:
     def reason(self) -> str:
         sentences = [self.causes[0].reason, *(f"Also, {c.headline.lower()}." for c in self.causes[1:])]
         if left := self.counterexample.left_behind:
-            kind, (side, number) = "file" if left.is_file else "variable", left.writers[0]
-            sentences.append(
-                f"Here {side} task {number} fills the {kind} `{left.name}`, and another task needs it."
-            )
+            writer = "{} task {}".format(*left.writers[0]) if left.writers else "an earlier step"
+            kind = "file" if left.is_file else "variable"
+            sentences.append(f"Here {writer} fills the {kind} `{left.name}`, and another task needs it.")
         return " ".join(sentences)
 
     @property

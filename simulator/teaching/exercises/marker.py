@@ -14,7 +14,7 @@ from ...job import Job, variables_of
 from ...trials.hidden_inputs import Given
 from ...trials.reference import Reference, without_combiners
 from ...trials.replay import quietly
-from ...usercode.commands import Command, remembering_starts
+from ...usercode.commands import Command, is_substep, remembering_starts
 from ...usercode.signatures import METHODS
 from ...usercode.time_limit import OutOfTime, each_run_within
 from ..checker import ASPECTS, Cause, Finding, check_job
@@ -144,7 +144,9 @@ class _Answer:
         for finding in findings:
             if finding.aspect not in shared and not _is_a_tie(finding, given.reference):
                 cause, fix = f"{lead} {finding.cause}", f"To fix it: {finding.fix}"
-                shown = f"{cause}\n{finding.counterexample}\n{fix}"
+                case = finding.counterexample  # The student has no variable that holds an mrjob step.
+                settings = f"Its settings are {case.config}." if is_substep(case.job.mapper) else ""
+                shown = f"{cause}\n{case.as_text(settings)}\n{fix}"
                 return Fault(shown if given is self._example else f"{cause}\n{fix}", shown)
         return None
 
