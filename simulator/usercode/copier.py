@@ -95,7 +95,7 @@ class Copier:
 
 def _is_of_a_shared_kind(item: Any) -> bool:
     kind = type(item)
-    if kind is object or issubclass(kind, type | FunctionType | ModuleType | Enum):
+    if kind is object or issubclass(kind, type | FunctionType | ModuleType | Enum | BaseException):
         return True
     if is_users(kind) or issubclass(kind, dict | list | set | frozenset | tuple | deque):
         return False

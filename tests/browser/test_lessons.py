@@ -25,6 +25,7 @@ ANSWERS = {
     "real hadoop": "same wrong answers",
     "pairs or stripes": "279,991",
     "local top": "came second",
+    "titles in a dict": "[('unknown', 2)]",
     "script starts": "count.py: 4",
     "busiest reducer": "[700, 100, 100, 100]",
     "second attempt": "985",

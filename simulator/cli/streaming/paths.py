@@ -75,9 +75,10 @@ def refuse_unsent(words: Iterable[str], sent: dict[str, tuple[Path, bool]]) -> N
 
 
 def of_this_machine(words: Iterable[str]) -> Iterator[Path]:
-    """The scripts and text files that are named by a full path. Every machine has the system's own."""
+    """The scripts and text files that are named by a full path. What is installed may be on every machine."""
     for path in (Path(word) for word in words if os.path.isabs(word) and os.path.isfile(word)):
-        if path.parts[1] not in SYSTEM_FOLDERS and b"\0" not in first_line(path):
+        is_installed = path.parts[1] in SYSTEM_FOLDERS or path.is_relative_to(sys.prefix)
+        if not is_installed and b"\0" not in first_line(path):
             yield path
 
 
